@@ -1,0 +1,96 @@
+import * as gltf from "@gltf-transform/core";
+import { KHRMeshQuantization, KHRTextureTransform } from "@gltf-transform/extensions";
+import { messageOf } from "../support/checked.ts";
+import { frozen } from "../support/hash.ts";
+import { uniqueNamer } from "../support/names.ts";
+import { readMaterials } from "./gltf_materials.ts";
+import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
+import { completeMesh } from "./mesh.ts";
+import {
+  type Mesh,
+  type Model,
+  MODEL_MATERIAL_DEFAULTS,
+  type ModelNode,
+  type Skin,
+} from "./model.ts";
+
+const EXTENSIONS = [KHRMeshQuantization, KHRTextureTransform];
+
+/** Reads the default scene of a glTF or GLB file. */
+export async function readGltf(path: string): Promise<Model> {
+  try {
+    const io = new gltf.NodeIO().setLogger(new gltf.Logger(gltf.Logger.Verbosity.SILENT))
+      .registerExtensions(EXTENSIONS);
+    const file = await io.readAsJSON(path);
+    const unread = (names: string[] = []): string[] =>
+      names.filter((name) => !EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name));
+    const required = unread(file.json.extensionsRequired);
+    if (required.length > 0) {
+      throw new UnsupportedExtension(`it needs ${required.join(" and ")}, which cannot be read`);
+    }
+    const notes = unread(file.json.extensionsUsed).map((name) =>
+      `The extension ${name} is not read.`
+    );
+    return frozen(await readDocument((await io.readJSON(file)).getRoot(), notes));
+  } catch (cause) {
+    throw new Error(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** The cause of a failure to load a file that may well be sound. */
+export class UnsupportedExtension extends Error {}
+
+async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
+  const ordered: gltf.Node[] = [];
+  for (const node of root.listNodes()) {
+    if (!node.getParentNode()) node.traverse((descendant) => ordered.push(descendant));
+  }
+  if (ordered.length !== root.listNodes().length) throw new Error("its nodes form a cycle");
+  const indices = new Map(ordered.map((node, index) => [node, index]));
+  const nodeName = uniqueNamer();
+  const nodes = ordered.map((node, index): ModelNode => ({
+    name: nodeName(node.getName() || `node ${index}`),
+    parent: indices.get(node.getParentNode()!) ?? -1,
+    translation: node.getTranslation(),
+    rotation: node.getRotation(),
+    scale: node.getScale(),
+  }));
+  const skins = root.listSkins().map((skin): Skin => {
+    const joints = skin.listJoints().map((joint) => indices.get(joint)!);
+    const stored = skin.getInverseBindMatrices();
+    const identities = new Float32Array(joints.length * 16).map((_, i) => i % 16 % 5 === 0 ? 1 : 0);
+    return { joints, inverseBinds: stored ? floatsOf(stored) : identities };
+  });
+
+  const materials = await readMaterials(root, notes);
+  const defaultMaterial = materials.length;
+  const meshes: Mesh[] = [];
+  const partName = uniqueNamer();
+  (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
+    for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
+      const name = partName(node.getName() || node.getMesh()!.getName() || "mesh");
+      if (!hasTriangles(primitive)) {
+        notes.push(`${name} has no triangles, and is not drawn.`);
+        continue;
+      }
+      const source = primitive.getMaterial();
+      const material = source ? root.listMaterials().indexOf(source) : defaultMaterial;
+      const isSkinned = node.getSkin() && primitive.getAttribute("JOINTS_0");
+      const skin = isSkinned ? root.listSkins().indexOf(node.getSkin()!) : undefined;
+      const mesh = {
+        ...readPrimitive(primitive, node, name),
+        node: indices.get(node)!,
+        material,
+        skin,
+      };
+      meshes.push(completeMesh(mesh, materials[material]?.maps.normal?.uvSet));
+    }
+  });
+  if (meshes.length === 0) throw new Error("its scene has no triangles");
+  if (meshes.some(({ material }) => material === defaultMaterial)) {
+    materials.push(MODEL_MATERIAL_DEFAULTS);
+  }
+
+  const animationNames = root.listAnimations().map((animation) => animation.getName());
+  return { nodes, meshes, materials, skins, animationNames, notes };
+}

@@ -1,0 +1,71 @@
+import type { Image } from "./image.ts";
+import { BYTE_VALUES, srgbByte } from "./srgb.ts";
+
+/** How bytes encode red, green and blue. Alpha is always linear, and never weights the others. */
+export type ColorSpace = "linear" | "srgb";
+
+/** The image and its halvings down to 1×1, each averaged in linear light. */
+export function mipChain(base: Image, colorSpace: ColorSpace): Image[] {
+  const levels = [base];
+  for (let level = base; level.width > 1 || level.height > 1; levels.push(level)) {
+    const [width, height] = [Math.max(level.width >> 1, 1), Math.max(level.height >> 1, 1)];
+    level = shrink(level, width, height, colorSpace);
+  }
+  return levels;
+}
+
+/** A smaller image, each pixel the mean of the area that it covers. */
+export function shrink(
+  source: Image,
+  width: number,
+  height: number,
+  colorSpace: ColorSpace,
+): Image {
+  const data = new Uint8Array(width * height * 4);
+  const values = BYTE_VALUES[colorSpace];
+  const isSrgb = colorSpace === "srgb";
+  const [columns, rows] = [footprints(source.width, width), footprints(source.height, height)];
+  const bytes = source.data;
+  for (let y = 0, out = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, out += 4) {
+      let r = 0, g = 0, b = 0, a = 0;
+      for (let j = rows.starts[y]; j < rows.starts[y + 1]; j++) {
+        const row = rows.texels[j] * source.width;
+        for (let i = columns.starts[x]; i < columns.starts[x + 1]; i++) {
+          const weight = rows.weights[j] * columns.weights[i];
+          const at = (row + columns.texels[i]) * 4;
+          r += weight * values[bytes[at]];
+          g += weight * values[bytes[at + 1]];
+          b += weight * values[bytes[at + 2]];
+          a += weight * bytes[at + 3];
+        }
+      }
+      data[out] = isSrgb ? srgbByte(r) : r * 255 + 0.5;
+      data[out + 1] = isSrgb ? srgbByte(g) : g * 255 + 0.5;
+      data[out + 2] = isSrgb ? srgbByte(b) : b * 255 + 0.5;
+      data[out + 3] = a + 0.5;
+    }
+  }
+  return { width, height, data };
+}
+
+/** Along one axis: entries `starts[i]` to `starts[i + 1]` are the texels under new texel `i`. */
+function footprints(
+  from: number,
+  to: number,
+): { starts: Int32Array; texels: Int32Array; weights: Float64Array } {
+  const [starts, texels, weights]: number[][] = [[0], [], []];
+  for (let i = 0; i < to; i++) {
+    const [low, high] = [i * from / to, (i + 1) * from / to];
+    for (let texel = Math.floor(low); texel < high; texel++) {
+      texels.push(texel);
+      weights.push((Math.min(texel + 1, high) - Math.max(texel, low)) / (high - low));
+    }
+    starts.push(texels.length);
+  }
+  return {
+    starts: new Int32Array(starts),
+    texels: new Int32Array(texels),
+    weights: new Float64Array(weights),
+  };
+}

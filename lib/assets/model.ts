@@ -1,0 +1,117 @@
+import type { Sampler, Texture } from "./texture.ts";
+
+export type Vec3 = readonly [number, number, number];
+/** x, y, z, w. */
+export type Quaternion = readonly [number, number, number, number];
+
+/** A model as plain values, in glTF's conventions: Y up, metres, right-handed. */
+export interface Model {
+  /** Parents come before their children. */
+  readonly nodes: readonly ModelNode[];
+  readonly meshes: readonly Mesh[];
+  readonly materials: readonly ModelMaterial[];
+  readonly skins: readonly Skin[];
+  readonly animationNames: readonly string[];
+  /** What the file held that is drawn differently or not at all. */
+  readonly notes: readonly string[];
+}
+
+export interface ModelNode {
+  readonly name: string;
+  /** −1 for a root. */
+  readonly parent: number;
+  readonly translation: Vec3;
+  readonly rotation: Quaternion;
+  readonly scale: Vec3;
+}
+
+export interface Skin {
+  /** Indices of nodes. */
+  readonly joints: readonly number[];
+  /** Sixteen numbers for each joint. */
+  readonly inverseBinds: Float32Array;
+}
+
+/** Vertex data, each a flat list with the same number of entries for every vertex. */
+export interface VertexData {
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  /** xyz, and the bitangent's sign. */
+  readonly tangents: Float32Array;
+  readonly uv0: Float32Array;
+  readonly uv1: Float32Array;
+  /** Linear RGBA. */
+  readonly colors: Float32Array;
+  /** Indices into the skin's joints, and their weights. Empty on a rigid mesh. */
+  readonly joints: Float32Array;
+  readonly weights: Float32Array;
+}
+
+/** Offsets of three numbers for each vertex. */
+export interface MorphTarget {
+  readonly name: string;
+  readonly weight: number;
+  readonly positions?: Float32Array;
+  readonly normals?: Float32Array;
+  readonly tangents?: Float32Array;
+}
+
+/** Triangles that share a material and a node. */
+export interface Mesh extends VertexData {
+  readonly name: string;
+  readonly node: number;
+  readonly material: number;
+  readonly skin?: number;
+  readonly indices: Uint32Array;
+  readonly morphs: readonly MorphTarget[];
+}
+
+/** A texture as it is bound to a slot. */
+export interface TextureBinding {
+  readonly texture: Texture;
+  readonly sampler: Sampler;
+  readonly uvSet: 0 | 1;
+  /** A column-major 3×2 matrix on the coordinates. */
+  readonly transform: readonly number[];
+}
+
+export const IDENTITY_UV_TRANSFORM: readonly number[] = [1, 0, 0, 1, 0, 0];
+
+/** A material as glTF states it. */
+export interface ModelMaterial {
+  readonly name: string;
+  readonly baseColor: readonly number[];
+  readonly metallic: number;
+  readonly roughness: number;
+  readonly normalScale: number;
+  readonly occlusionStrength: number;
+  readonly alpha: "opaque" | "mask" | "blend";
+  readonly cutoff: number;
+  readonly doubleSided: boolean;
+  readonly maps: Partial<
+    Readonly<Record<"base" | "normal" | "metallicRoughness" | "occlusion", TextureBinding>>
+  >;
+}
+
+/** A plain white dielectric. */
+export const MODEL_MATERIAL_DEFAULTS: ModelMaterial = {
+  name: "default",
+  baseColor: [1, 1, 1, 1],
+  metallic: 0,
+  roughness: 1,
+  normalScale: 1,
+  occlusionStrength: 1,
+  alpha: "opaque",
+  cutoff: 0.5,
+  doubleSided: false,
+  maps: {},
+};
+
+/** A node at the origin with no parent. */
+export const NODE_DEFAULTS: ModelNode = {
+  name: "root",
+  parent: -1,
+  translation: [0, 0, 0],
+  rotation: [0, 0, 0, 1],
+  scale: [1, 1, 1],
+};

@@ -1,0 +1,27 @@
+/** The linear value of an sRGB-encoded one. */
+export function decodeSrgb(encoded: number): number {
+  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
+}
+
+/** The linear value of each byte, read as it is and read through an sRGB view. */
+export const BYTE_VALUES = {
+  linear: Float64Array.from({ length: 256 }, (_, byte) => byte / 255),
+  srgb: Float64Array.from({ length: 256 }, (_, byte) => decodeSrgb(byte / 255)),
+};
+
+/** Finer than the narrowest byte, 1/3294 near black, so a step holds at most one boundary. */
+const STEPS = 4096;
+const UPPER_BOUNDS = Float64Array.from(
+  { length: 256 },
+  (_, byte) => decodeSrgb((byte + 0.5) / 255),
+);
+const FIRST_BYTES = Uint8Array.from(
+  { length: STEPS + 1 },
+  (_, step) => UPPER_BOUNDS.findIndex((bound) => step / STEPS < bound),
+);
+
+/** The sRGB byte nearest to a linear value from 0 to 1. */
+export function srgbByte(linear: number): number {
+  const byte = FIRST_BYTES[linear * STEPS | 0];
+  return linear < UPPER_BOUNDS[byte] ? byte : byte + 1;
+}

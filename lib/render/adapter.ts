@@ -1,0 +1,47 @@
+import { installers, MANUAL_INSTALL, useCachedLavapipe } from "./lavapipe.ts";
+
+let driverReady: Promise<void> | undefined;
+
+/** The hardware adapter if there is one. Otherwise lavapipe, installed first if need be. */
+export async function requestAdapter(): Promise<GPUAdapter> {
+  await (driverReady ??= prepareDriver().catch((error) => {
+    driverReady = undefined;
+    throw error;
+  }));
+  const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) throw new Error("Cannot find a WebGPU adapter.");
+  return adapter;
+}
+
+/** An adapter's name, which says so if it is software. */
+export function describeAdapter({ description, isFallbackAdapter }: GPUAdapterInfo): string {
+  return isFallbackAdapter ? `${description}, in software` : description;
+}
+
+async function prepareDriver(): Promise<void> {
+  if (Deno.build.os !== "linux") return;
+  // Without Vulkan, Deno may fall back to OpenGL under the same adapter name.
+  if (!Deno.env.has("DENO_WEBGPU_BACKEND")) Deno.env.set("DENO_WEBGPU_BACKEND", "vulkan");
+  // Mesa's device chooser only prints noise where there is no desktop.
+  if (!Deno.env.has("XDG_RUNTIME_DIR")) Deno.env.set("NODEVICE_SELECT", "1");
+  if (await hasAdapter() || useCachedLavapipe()) return;
+
+  for (const { description, install } of installers()) {
+    console.error(
+      `No GPU adapter was found. Installing lavapipe, a software driver, ${description}.`,
+    );
+    if (await install()) return;
+  }
+  throw new Error(`Cannot find a GPU adapter. For a software one, run: ${MANUAL_INSTALL}`);
+}
+
+function hasAdapter(): Promise<boolean> {
+  const worker = new Worker(new URL("./adapter_probe.ts", import.meta.url), { type: "module" });
+  return new Promise<boolean>((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error(`Cannot ask for a GPU adapter: ${event.message}`));
+    };
+  }).finally(() => worker.terminate());
+}

@@ -1,0 +1,55 @@
+import type { FramePlan, Run } from "../scene/frame_plan.ts";
+import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import { Columns, viewName, wordViews } from "../wgsl/layout.ts";
+import type { Gpu } from "./gpu.ts";
+import { shadingInputs } from "./shared_inputs.ts";
+
+const RESULT_WORDS = 5;
+/** Invocations in one dispatch, which keeps its results to 40 MiB. */
+const MAX_INVOCATIONS = 2 ** 21;
+
+/** Reads terms of one run's material on the GPU. One pipeline serves every term. */
+export async function captureOnGpu(
+  gpu: Gpu,
+  plan: FramePlan,
+  run: Run,
+  captures: readonly Capture[],
+  samples: Samples,
+): Promise<Captured[]> {
+  const total = samples.length / 3;
+  const found = captures.map(() => ({
+    values: new Float64Array(total * 4),
+    executed: new Uint8Array(total),
+  }));
+  const requests = captures.map(({ request }) => request);
+  const chunk = Math.floor(MAX_INVOCATIONS / captures.length);
+
+  for (let first = 0; first < total; first += chunk) {
+    const count = Math.min(chunk, total - first);
+    const face = new Uint32Array(count).map((_, i) => samples[(first + i) * 3]);
+    const pixel = new Float32Array(count * 2).map((_, i) =>
+      samples[(first + (i >> 1)) * 3 + 1 + i % 2]
+    );
+    const { bytes } = await gpu.run((batch) => {
+      const size = count * captures.length * RESULT_WORDS * 4;
+      const results = batch.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
+      const own = { samples: new Columns(count, { face, pixel }), requests, results };
+      batch.dispatch(
+        run.shader.pass("probe::probe"),
+        [shadingInputs(batch, plan), run.bindings, own],
+        Math.ceil(count / 64),
+        captures.length,
+      );
+      return batch.readBuffer(results);
+    });
+    const views = wordViews(new Uint32Array(bytes));
+    captures.forEach(({ scalar }, c) => {
+      const words = views[viewName(scalar)];
+      for (let i = 0, at = c * count * RESULT_WORDS; i < count; i++, at += RESULT_WORDS) {
+        for (let k = 0; k < 4; k++) found[c].values[(first + i) * 4 + k] = words[at + k];
+        found[c].executed[first + i] = views.u32[at + 4];
+      }
+    });
+  }
+  return found;
+}

@@ -1,0 +1,128 @@
+/** Makes the GPU objects of one cache entry. They may hold old contents. */
+export interface Allocator {
+  buffer(bytes: number): GPUBuffer;
+  texture(descriptor: TextureShape): GPUTexture;
+}
+
+export interface TextureShape {
+  readonly format: GPUTextureFormat;
+  readonly width: number;
+  readonly height: number;
+  readonly mipLevelCount?: number;
+  readonly usage: GPUTextureUsageFlags;
+}
+
+interface Allocation {
+  readonly shape: string;
+  readonly bytes: number;
+  readonly resource: GPUBuffer | GPUTexture;
+}
+
+interface Entry {
+  readonly value: unknown;
+  readonly allocations: readonly Allocation[];
+  readonly madeIn: number;
+  usedIn: number;
+}
+
+/** Every format in use has texels of this size. */
+const TEXEL_BYTES = 4;
+
+/** GPU memory as a bounded cache: whatever is evicted is made again when it is next asked for. */
+export class ResourceCache {
+  readonly #entries = new Map<string, Entry>();
+  /** Evicted objects, kept for a batch or two because frames ask for the same shapes again. */
+  #spares: Allocation[] = [];
+  #batch = 0;
+  #bytes = 0;
+
+  constructor(private readonly device: GPUDevice, readonly budget: number) {}
+
+  /** What the entries hold. It exceeds the budget only by what one batch uses. */
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  /** The entry under `key`, if it is held. It is then safe until the batch ends. */
+  peek<T>(key: string): T | undefined {
+    const entry = this.#entries.get(key);
+    if (!entry) return undefined;
+    entry.usedIn = this.#batch;
+    this.#entries.delete(key);
+    this.#entries.set(key, entry);
+    return entry.value as T;
+  }
+
+  get<T>(key: string, make: (allocator: Allocator) => T): T {
+    const held = this.peek<T>(key);
+    if (held !== undefined) return held;
+    const allocations: Allocation[] = [];
+    try {
+      const value = make(this.#allocator(allocations));
+      this.#entries.set(key, { value, allocations, madeIn: this.#batch, usedIn: this.#batch });
+      for (const { bytes } of allocations) this.#bytes += bytes;
+      return value;
+    } catch (error) {
+      for (const { resource } of allocations) resource.destroy();
+      throw error;
+    }
+  }
+
+  /** Ends a batch. If it failed, nothing that it made can be trusted. */
+  endBatch(succeeded: boolean): void {
+    const evicted: Allocation[] = [];
+    for (const [key, entry] of this.#entries) {
+      const isSpoiled = !succeeded && entry.madeIn === this.#batch;
+      if (!isSpoiled && (this.#bytes <= this.budget || entry.usedIn === this.#batch)) continue;
+      this.#entries.delete(key);
+      for (const { bytes } of entry.allocations) this.#bytes -= bytes;
+      evicted.push(...entry.allocations);
+    }
+    let room = succeeded ? this.budget / 4 : -1;
+    this.#spares = [...evicted, ...this.#spares].filter(({ bytes, resource }) => {
+      if ((room -= bytes) < 0) resource.destroy();
+      return room >= 0;
+    });
+    this.#batch++;
+  }
+
+  #allocator(allocations: Allocation[]): Allocator {
+    const take = <R extends GPUBuffer | GPUTexture>(
+      shape: string,
+      bytes: number,
+      create: () => R,
+    ): R => {
+      const index = this.#spares.findIndex((spare) => spare.shape === shape);
+      const allocation = index < 0
+        ? { shape, bytes, resource: create() }
+        : this.#spares.splice(index, 1)[0];
+      allocations.push(allocation);
+      return allocation.resource as R;
+    };
+    const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    return {
+      buffer: (size) => {
+        const limit = this.device.limits.maxStorageBufferBindingSize;
+        if (size > limit) {
+          throw new RangeError(`Cannot bind a buffer of ${size} bytes: the limit is ${limit}.`);
+        }
+        return take(
+          String(size),
+          size,
+          () => this.device.createBuffer({ size, usage: STORAGE | INDEX | COPY_SRC | COPY_DST }),
+        );
+      },
+      texture: (shape) => {
+        const { width, height, ...rest } = shape;
+        const bytes = Math.ceil(
+          width * height * TEXEL_BYTES * ((shape.mipLevelCount ?? 1) > 1 ? 4 / 3 : 1),
+        );
+        return take(
+          JSON.stringify(shape),
+          bytes,
+          () => this.device.createTexture({ ...rest, size: [width, height] }),
+        );
+      },
+    };
+  }
+}

@@ -1,0 +1,70 @@
+import { hashOf } from "../support/hash.ts";
+import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import type { Batch } from "./batch.ts";
+import { clipTo } from "./regions.ts";
+import { shadingInputs } from "./shared_inputs.ts";
+import type { Visibility } from "./visibility_pass.ts";
+
+/** The scene-linear colours of one region. */
+export interface Shading {
+  readonly key: string;
+  /** It starts with each pixel's float32 RGBA, multiplied by coverage. */
+  readonly colors: GPUBuffer;
+  /** How many fragments came out infinite or NaN. */
+  readonly nonFinite: GPUBuffer;
+}
+
+export const COLOR_BYTES = 16;
+
+/** Shades a region. Parts that an earlier shading of the same visibility got right are copied. */
+export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Shading {
+  const { region, fragments, heads, lastShading } = visibility;
+  const key = `shading ${visibility.key} ${hashOf(plan.keys.shading)}`;
+  return batch.cache.get(key, (allocator) => {
+    const colors = allocator.buffer(
+      COLOR_BYTES * (region.size[0] * region.size[1] + 2 * region.capacity),
+    );
+    const nonFinite = allocator.buffer(4);
+    const earlier = lastShading && batch.cache.peek<Shading>(lastShading.key);
+    const stale = plan.runs.filter(({ parts }) =>
+      !earlier || parts.some((part) => lastShading.partKeys[part] !== plan.keys.shading[part])
+    );
+    const isCopied = earlier && stale.length < plan.runs.length;
+    if (isCopied) batch.encoder.copyBufferToBuffer(earlier.colors, 0, colors, 0, colors.size);
+    else batch.encoder.clearBuffer(colors);
+    batch.encoder.clearBuffer(nonFinite);
+
+    const shared = {
+      ...shadingInputs(batch, plan),
+      region,
+      faces: visibility.faces.view,
+      fragments,
+      heads,
+      colors,
+      nonFinite,
+    };
+    for (const { shader, bindings, state, bounds, firstTriangle, triangleCount } of stale) {
+      const box = clipTo(region, bounds);
+      if (!box) continue;
+      const isBlended = state.alpha === "blend";
+      const run = {
+        origin: [box.x, box.y],
+        firstFace: 2 * firstTriangle,
+        faceCount: 2 * triangleCount,
+        isBlended: Number(isBlended),
+      };
+      const [x, y] = isBlended
+        ? [region.capacity / 64, 1]
+        : [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
+      batch.dispatch(shader.pass("shade::shadeRun"), [shared, bindings, { run }], x, y);
+    }
+    if (region.capacity > 0) {
+      batch.dispatch(
+        sharedPass(plan.scene, "passes::composite::composite"),
+        [shared],
+        region.capacity / 64,
+      );
+    }
+    return { key, colors, nonFinite };
+  });
+}

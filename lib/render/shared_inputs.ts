@@ -1,0 +1,87 @@
+// The passes whose results every pixel shares: posed vertices and the shadow map.
+
+import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import { strideOf } from "../wgsl/layout.ts";
+import { link } from "../wgsl/link.ts";
+import type { Batch } from "./batch.ts";
+import type { Bindings } from "./binder.ts";
+import { DEPTH_FORMAT } from "./pipelines.ts";
+import type { Allocator } from "./resource_cache.ts";
+
+/** A texture that a pass draws to, and that later ones read. */
+export interface Target {
+  readonly texture: GPUTexture;
+  readonly view: GPUTextureView;
+}
+
+export function allocateTarget(
+  allocator: Allocator,
+  format: GPUTextureFormat,
+  [width, height]: readonly number[],
+): Target {
+  const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+  const texture = allocator.texture({
+    format,
+    width,
+    height,
+    usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
+  });
+  return { texture, view: texture.createView() };
+}
+
+export function clearedDepth({ view }: Target): GPURenderPassDepthStencilAttachment {
+  return { view, depthClearValue: 0, depthLoadOp: "clear", depthStoreOp: "store" };
+}
+
+export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
+  return batch.cache.get(`vertices ${plan.keys.vertices}`, (allocator) => {
+    const program = sharedPass(plan.scene, "passes::pose::poseVertices");
+    const { type } = link(program).resources.find(({ name }) => name === "posed")!;
+    const { vertexCount } = plan.geometry;
+    const posed = allocator.buffer(vertexCount * strideOf(type) * 4);
+    batch.dispatch(program, [plan.bindings, { posed }], Math.ceil(vertexCount / 64));
+    return posed;
+  });
+}
+
+export function shadowMap(batch: Batch, plan: FramePlan): Target {
+  return batch.cache.get(`shadow ${plan.keys.shadow}`, (allocator) => {
+    const fromLight = { vertices: posedVertices(batch, plan), view: plan.lightView };
+    const target = allocateTarget(allocator, DEPTH_FORMAT, plan.lightView.size);
+    const pass = batch.encoder.beginRenderPass({
+      colorAttachments: [],
+      depthStencilAttachment: clearedDepth(target),
+    });
+    pass.setIndexBuffer(batch.binder.upload(plan.geometry.bindings.indices), "uint32");
+    const region = { crop: [1, 1, 0, 0], origin: [0, 0], size: plan.lightView.size, capacity: 0 };
+
+    for (const run of plan.runs.filter(({ state }) => state.castsShadow)) {
+      const isSolid = run.state.alpha === "opaque";
+      const program = isSolid
+        ? sharedPass(plan.scene, "passes::raster::placeVertex")
+        : run.shader.pass("raster::placeCorner", "raster::castMasked");
+      const state = {
+        hasDepth: true,
+        cullMode: "none",
+        frontFace: run.isMirrored ? "cw" : "ccw",
+      } as const;
+      batch.prepareDraw(pass, program, state, [plan.bindings, run.bindings, fromLight, {
+        region,
+        cutoff: run.state.cutoff,
+      }]);
+      if (isSolid) pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
+      else pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
+    }
+    pass.end();
+    return target;
+  });
+}
+
+/** What a material may read, beyond its own inputs. */
+export function shadingInputs(batch: Batch, plan: FramePlan): Bindings {
+  return {
+    ...plan.bindings,
+    vertices: posedVertices(batch, plan),
+    shadowMap: shadowMap(batch, plan).view,
+  };
+}

@@ -1,0 +1,179 @@
+import { z } from "zod";
+import type { ColorSpace } from "../assets/mips.ts";
+import { type Sampler, SAMPLER_SCHEMA, type Texture } from "../assets/texture.ts";
+import { checked } from "../support/checked.ts";
+import { frozen } from "../support/hash.ts";
+import { parseFunction } from "../wgsl/rewrite.ts";
+import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
+import { type Light, LIGHT_SCHEMA } from "./light.ts";
+import { type Parameter, type RenderState, STATE_SCHEMA } from "./material.ts";
+import { parameterType } from "./material_shader.ts";
+import { type Pose, POSE_SCHEMA } from "./pose.ts";
+import { type Display, DISPLAY_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
+
+/** A replacement inside the materials of some parts. */
+export type MaterialEdit =
+  | {
+    kind: "term";
+    target: string;
+    expression: string;
+    parameters: Readonly<Record<string, Parameter>>;
+  }
+  | { kind: "function"; target: string; text: string }
+  | { kind: "parameter"; target: string; value: Parameter }
+  | { kind: "texture"; target: string; texture: Texture }
+  | { kind: "sampler"; target: string; fields: Partial<Sampler> }
+  | { kind: "view"; target: string; view: ColorSpace }
+  | { kind: "state"; fields: Partial<RenderState> };
+
+/** A replacement in what all parts share. */
+export type SceneEdit =
+  | { kind: "light"; fields: Partial<Light> }
+  | { kind: "camera"; fields: Partial<Camera> }
+  | { kind: "display"; fields: Partial<Display> }
+  | { kind: "pose"; fields: Partial<Pose> }
+  | { kind: "size"; size: Size };
+
+export type Edit = Readonly<(MaterialEdit & PartOptions) | SceneEdit>;
+
+/** A named group of edits. */
+export interface Change {
+  readonly name: string;
+  readonly edits: readonly Edit[];
+}
+
+export interface PartOptions {
+  /** Names of parts or of their materials. By default, every part that has the target. */
+  readonly parts?: string | readonly string[];
+}
+
+export interface TermOptions extends PartOptions {
+  /** New parameters that the expression uses by name. Later changes to them never recompile. */
+  readonly parameters?: Readonly<Record<string, Parameter>>;
+}
+
+const PARTS = z.strictObject({ parts: z.union([z.string(), z.array(z.string())]).optional() });
+const PARAMETER = z.union([z.number(), z.array(z.number())])
+  .refine(parameterType, "a parameter is a number, or a list of 2, 3, 4, 9 or 16");
+const TERM_OPTIONS = PARTS.extend({
+  parameters: z.record(z.string().regex(/^[a-zA-Z]\w*$/), PARAMETER).default({}),
+});
+const TEXTURE = z.custom<Texture>(
+  (value) => Array.isArray((value as Texture)?.levels),
+  "expected a texture",
+);
+
+/** An edit in a few words, such as `term clothEndpoints.gate = 1.0`. */
+export function describeEdit(edit: Edit): string {
+  const where = "parts" in edit && edit.parts !== undefined
+    ? ` on ${[edit.parts].flat().join(", ")}`
+    : "";
+  const subject = "target" in edit ? `${edit.kind} ${edit.target}` : edit.kind;
+  if ("expression" in edit) return `${subject} = ${edit.expression.trim()}${where}`;
+  const value = "fields" in edit
+    ? edit.fields
+    : "value" in edit
+    ? edit.value
+    : "view" in edit
+    ? edit.view
+    : "size" in edit && edit.size;
+  return `${subject}${value === false ? "" : ` = ${JSON.stringify(value)}`}${where}`;
+}
+
+function single(edit: Edit): Change {
+  return frozen({ name: describeEdit(edit), edits: [edit] });
+}
+
+function onParts(edit: MaterialEdit, options: PartOptions = {}): Change {
+  return single({ ...edit, ...checked(PARTS, options, `change a ${edit.kind}`) });
+}
+
+/** The fields that were given, checked. One that is undefined counts as not given. */
+function fieldsOf<S extends z.ZodObject>(
+  schema: z.ZodReadonly<S>,
+  given: object,
+  what: string,
+): Partial<z.infer<S>> {
+  const parsed = checked(schema.unwrap().partial(), given, `change the ${what}`);
+  const entries = Object.entries(parsed).filter(([, value]) => value !== undefined);
+  if (entries.length === 0) throw new TypeError(`Cannot change the ${what}: no field is given.`);
+  return Object.fromEntries(entries) as Partial<z.infer<S>>;
+}
+
+/** Makers of changes. None touches a scene until it is applied. */
+export const change = {
+  /** Gives a term another WGSL expression, in which the term's own name is its old value. */
+  term(term: string, expression: string, options: TermOptions = {}): Change {
+    const [target, text] = checked(z.array(z.string()), [term, expression], "change a term");
+    return single({
+      kind: "term",
+      target,
+      expression: text,
+      ...checked(TERM_OPTIONS, options, "change a term"),
+    });
+  },
+  /** Replaces, for all its callers, the function that `text` declares. */
+  function(text: string, options?: PartOptions): Change {
+    return onParts({ kind: "function", target: parseFunction(text).name, text }, options);
+  },
+  parameter(name: string, value: Parameter, options?: PartOptions): Change {
+    return onParts({
+      kind: "parameter",
+      target: name,
+      value: checked(PARAMETER, value, `set ${name}`),
+    }, options);
+  },
+  /** Binds another texture, with its own view. The slot's sampler stays. */
+  texture(slot: string, texture: Texture, options?: PartOptions): Change {
+    return onParts({
+      kind: "texture",
+      target: slot,
+      texture: checked(TEXTURE, texture, `bind ${slot}`),
+    }, options);
+  },
+  sampler(slot: string, fields: Partial<Sampler>, options?: PartOptions): Change {
+    return onParts({
+      kind: "sampler",
+      target: slot,
+      fields: fieldsOf(SAMPLER_SCHEMA, fields, "sampler"),
+    }, options);
+  },
+  /** Reads the same bytes and mips through another colour-space view. */
+  view(slot: string, view: ColorSpace, options?: PartOptions): Change {
+    return onParts({
+      kind: "view",
+      target: slot,
+      view: checked(z.enum(["linear", "srgb"]), view, "change a view"),
+    }, options);
+  },
+  state(fields: Partial<RenderState>, options?: PartOptions): Change {
+    return onParts(
+      { kind: "state", fields: fieldsOf(STATE_SCHEMA, fields, "render state") },
+      options,
+    );
+  },
+  light(fields: Partial<Light>): Change {
+    return single({ kind: "light", fields: fieldsOf(LIGHT_SCHEMA, fields, "light") });
+  },
+  camera(fields: Partial<Camera>): Change {
+    return single({ kind: "camera", fields: fieldsOf(CAMERA_SCHEMA, fields, "camera") });
+  },
+  display(fields: Partial<Display>): Change {
+    return single({ kind: "display", fields: fieldsOf(DISPLAY_SCHEMA, fields, "display") });
+  },
+  /** Sets nodes' local transforms and morph weights. Those not named stay as they are. */
+  pose(fields: Partial<Pose>): Change {
+    return single({ kind: "pose", fields: fieldsOf(POSE_SCHEMA, fields, "pose") });
+  },
+  /** Sets the frame's size in pixels. The vertical field of view stays. */
+  size(width: number, height: number): Change {
+    return single({ kind: "size", size: checked(SIZE_SCHEMA, [width, height], "use this size") });
+  },
+  /** Several changes as one, under a name for tables and manifests. */
+  group(name: string, ...changes: Change[]): Change {
+    if (typeof name !== "string" || changes.length === 0) {
+      throw new TypeError("Cannot group changes: give a name, then at least one change.");
+    }
+    return frozen({ name, edits: changes.flatMap(({ edits }) => edits) });
+  },
+};

@@ -1,0 +1,63 @@
+/** The face of a pixel that shows nothing opaque. */
+export const NO_FACE = 0xffffffff;
+
+/**
+ * The faces over each pixel, from the back: the opaque one if any, then the blended ones. A face is
+ * twice its triangle's index, plus one for the back side.
+ */
+export interface Layers {
+  readonly width: number;
+  readonly height: number;
+  /** Pixel `p` has the entries from `starts[p]` up to `starts[p + 1]`. */
+  readonly starts: Uint32Array;
+  readonly faces: Uint32Array;
+}
+
+/** Blended fragments in any order. */
+export interface BlendedFragments {
+  readonly pixels: number[];
+  readonly faces: number[];
+  readonly depths: number[];
+}
+
+/** Orders fragments as the composite pass does: by depth, then by face. */
+export function stackLayers(
+  width: number,
+  height: number,
+  opaque: Uint32Array,
+  blended: BlendedFragments,
+): Layers {
+  const starts = new Uint32Array(opaque.length + 1);
+  for (const pixel of blended.pixels) starts[pixel + 1]++;
+  for (let pixel = 0; pixel < opaque.length; pixel++) {
+    starts[pixel + 1] += starts[pixel] + (opaque[pixel] === NO_FACE ? 0 : 1);
+  }
+  const faces = new Uint32Array(starts[opaque.length]);
+  const depths = new Float32Array(faces.length).fill(-Infinity);
+  const ends = starts.slice();
+  for (let pixel = 0; pixel < opaque.length; pixel++) {
+    if (opaque[pixel] !== NO_FACE) faces[ends[pixel]++] = opaque[pixel];
+  }
+
+  blended.pixels.forEach((pixel, i) => {
+    const [face, depth] = [blended.faces[i], Math.fround(blended.depths[i])];
+    let at = ends[pixel]++;
+    for (
+      ;
+      at > starts[pixel] &&
+      (depths[at - 1] > depth || (depths[at - 1] === depth && faces[at - 1] > face));
+      at--
+    ) {
+      faces[at] = faces[at - 1];
+      depths[at] = depths[at - 1];
+    }
+    faces[at] = face;
+    depths[at] = depth;
+  });
+  return { width, height, starts, faces };
+}
+
+/** The faces over one pixel, from the back. */
+export function facesAt({ width, starts, faces }: Layers, x: number, y: number): Uint32Array {
+  return faces.subarray(starts[y * width + x], starts[y * width + x + 1]);
+}

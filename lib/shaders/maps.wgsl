@@ -1,0 +1,36 @@
+import package::surface::Surface;
+import package::vectors::unitOr;
+
+// How a slot's texture lies on the surface.
+struct Mapping {
+  transform: mat3x2f,
+  uvSet: u32,
+  bias: f32,
+}
+
+// Adaptation: the isotropic level of detail of the Vulkan specification. Adapters approximate it
+// in different ways, so it is computed here, where it is also a term.
+fn levelOfDetail(size: vec2f, dx: vec2f, dy: vec2f) -> f32 {
+  let texelsX = dx * size;
+  let texelsY = dy * size;
+  // The floor keeps the logarithm finite where the coordinate is constant.
+  return 0.5 * log2(max(max(dot(texelsX, texelsX), dot(texelsY, texelsY)), 1e-12));
+}
+
+// Adaptation: a lookup at the mesh's coordinates, with the mesh's analytic gradients.
+fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surface: Surface) -> vec4f {
+  let isSecond = mapping.uvSet == 1u;
+  let uv = mapping.transform * vec3f(select(surface.uv.xy, surface.uv.zw, isSecond), 1.0);
+  let dx = mapping.transform * vec3f(select(surface.uvDx.xy, surface.uvDx.zw, isSecond), 0.0);
+  let dy = mapping.transform * vec3f(select(surface.uvDy.xy, surface.uvDy.zw, isSecond), 0.0);
+  let lod = levelOfDetail(vec2f(textureDimensions(map)), dx, dy) + mapping.bias;
+  let texel = textureSampleLevel(map, mapSampler, uv, lod);
+  return texel;
+}
+
+// Evidence: two channels are decoded, z is rebuilt from them, and only then is xy scaled.
+fn decodeNormal(packed: vec2f, scale: vec2f, surface: Surface) -> vec3f {
+  let xy = packed * 2.0 - 1.0;
+  let local = vec3f(xy * scale, sqrt(saturate(1.0 - dot(xy, xy))));
+  return unitOr(mat3x3f(surface.tangent, surface.bitangent, surface.normal) * local, surface.normal);
+}

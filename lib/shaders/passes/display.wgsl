@@ -1,0 +1,50 @@
+// From scene-linear light to an sRGB picture. Nothing that is measured passes through here.
+
+import package::passes::region::{colors, pixelIndex, region};
+
+struct Display {
+  // Linear, and behind the transform, so that exposure leaves it alone.
+  backdrop: vec3f,
+  gain: f32,
+  hasShoulder: u32,
+  // The picture has one pixel for this many of the frame's, each way.
+  supersample: u32,
+}
+
+var<uniform> display: Display;
+var<storage, read_write> picture: array<u32>;
+
+// Leaves colours below the knee alone, and eases the brightest channel towards 1 with its hue kept.
+fn shoulder(color: vec3f) -> vec3f {
+  const KNEE = 0.7;
+  let peak = max(max(color.r, color.g), max(color.b, KNEE));
+  let excess = peak - KNEE;
+  return color * (KNEE + excess * (1.0 - KNEE) / (excess + 1.0 - KNEE)) / peak;
+}
+
+fn encodeSrgb(linear: vec3f) -> vec3f {
+  return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear <= vec3f(0.0031308));
+}
+
+fn displayLinear(pixel: vec4f) -> vec3f {
+  if pixel.a <= 0.0 {
+    return display.backdrop;
+  }
+  let exposed = pixel.rgb / pixel.a * display.gain;
+  let mapped = select(exposed, shoulder(exposed), display.hasShoulder == 1u);
+  return mix(display.backdrop, saturate(mapped), pixel.a);
+}
+
+@compute @workgroup_size(8, 8)
+fn present(@builtin(global_invocation_id) id: vec3u) {
+  let n = display.supersample;
+  let size = region.size / n;
+  if any(id.xy >= size) {
+    return;
+  }
+  var sum = vec3f();
+  for (var i = 0u; i < n * n; i++) {
+    sum += displayLinear(colors[pixelIndex(id.xy * n + vec2u(i % n, i / n))]);
+  }
+  picture[id.y * size.x + id.x] = pack4x8unorm(vec4f(encodeSrgb(sum / f32(n * n)), 1.0));
+}

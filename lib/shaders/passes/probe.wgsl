@@ -1,0 +1,36 @@
+import package::material::{coverage, shade};
+import package::passes::capture::{Captured, captured, Request, wanted};
+import package::surface::surfaceAt;
+
+struct Sample {
+  pixel: vec2f,
+  face: u32,
+}
+
+var<storage> samples: array<Sample>;
+var<storage> requests: array<Request>;
+// Five words for each request and sample: four components, and whether the term executed.
+var<storage, read_write> results: array<u32>;
+
+fn captureTerm(face: u32, pixel: vec2f, request: Request) -> Captured {
+  wanted = request;
+  let surface = surfaceAt(face, pixel);
+  _ = shade(surface);
+  _ = coverage(surface);
+  return captured;
+}
+
+@compute @workgroup_size(64)
+fn probe(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= arrayLength(&samples) {
+    return;
+  }
+  let found = captureTerm(samples[id.x].face, samples[id.x].pixel, requests[id.y]);
+  let words = bitcast<vec4u>(found.real) | found.bits;
+  let at = 5u * (id.y * arrayLength(&samples) + id.x);
+  results[at] = words.x;
+  results[at + 1u] = words.y;
+  results[at + 2u] = words.z;
+  results[at + 3u] = words.w;
+  results[at + 4u] = u32(found.executed);
+}

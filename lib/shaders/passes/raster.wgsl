@@ -1,0 +1,76 @@
+// The thin raster pass: it records which face each pixel shows, and shades nothing.
+
+import package::material::coverage;
+import package::passes::region::{Fragment, pixelIndex, region};
+import package::geometry::indices;
+import package::surface::{clipPosition, surfaceAt};
+
+struct Corner {
+  @builtin(position) position: vec4f,
+  @location(0) @interpolate(flat) triangle: u32,
+}
+
+struct FragmentSink {
+  count: atomic<u32>,
+  items: array<Fragment>,
+}
+
+var<uniform> cutoff: f32;
+var opaqueDepth: texture_depth_2d;
+var<storage, read_write> fragments: FragmentSink;
+var<storage, read_write> heads: array<atomic<u32>>;
+
+@vertex
+fn placeVertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+  return clipPosition(vertex);
+}
+
+// Drawing without an index buffer tells each corner its triangle, and needs no optional feature.
+@vertex
+fn placeCorner(@builtin(vertex_index) corner: u32) -> Corner {
+  let clip = clipPosition(indices[corner]);
+  return Corner(vec4f(clip.xy * region.crop.xy + clip.w * region.crop.zw, clip.zw), corner / 3u);
+}
+
+fn faceOf(corner: Corner, isFront: bool) -> u32 {
+  return 2u * corner.triangle + u32(!isFront);
+}
+
+fn passesAlphaTest(face: u32, pixel: vec2f) -> bool {
+  return coverage(surfaceAt(face, pixel)) >= cutoff;
+}
+
+@fragment
+fn recordOpaque(corner: Corner, @builtin(front_facing) isFront: bool) -> @location(0) u32 {
+  return faceOf(corner, isFront);
+}
+
+@fragment
+fn recordMasked(corner: Corner, @builtin(front_facing) isFront: bool) -> @location(0) u32 {
+  let face = faceOf(corner, isFront);
+  if !passesAlphaTest(face, corner.position.xy + vec2f(region.origin)) {
+    discard;
+  }
+  return face;
+}
+
+@fragment
+fn castMasked(corner: Corner, @builtin(front_facing) isFront: bool) {
+  if !passesAlphaTest(faceOf(corner, isFront), corner.position.xy) {
+    discard;
+  }
+}
+
+// The count runs on past the capacity, which tells the renderer how much room to make.
+@fragment
+fn recordBlended(corner: Corner, @builtin(front_facing) isFront: bool) {
+  let local = vec2u(corner.position.xy);
+  if corner.position.z < textureLoad(opaqueDepth, local, 0) {
+    return;
+  }
+  let index = atomicAdd(&fragments.count, 1u);
+  if index < region.capacity {
+    let next = atomicExchange(&heads[pixelIndex(local)], index + 1u);
+    fragments.items[index] = Fragment(pixelIndex(local), faceOf(corner, isFront), corner.position.z, next);
+  }
+}

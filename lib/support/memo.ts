@@ -1,0 +1,28 @@
+/** Remembers a function's result for as long as its argument lives. */
+export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key)!;
+  };
+}
+
+/** Keeps the results that were used most recently. */
+export class RecentResults<V> {
+  readonly #results = new Map<string, V>();
+
+  constructor(readonly capacity: number) {}
+
+  /** The result under `key`, computed if it is not held. A rejected promise is not kept. */
+  get(key: string, compute: () => V): V {
+    const held = this.#results.has(key);
+    const result = held ? this.#results.get(key)! : compute();
+    if (!held && result instanceof Promise) result.catch(() => this.#results.delete(key));
+    this.#results.delete(key);
+    this.#results.set(key, result);
+    if (this.#results.size > this.capacity) {
+      this.#results.delete(this.#results.keys().next().value!);
+    }
+    return result;
+  }
+}

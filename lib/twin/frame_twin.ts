@@ -1,0 +1,161 @@
+import type { FloatImage } from "../assets/exr.ts";
+import type { Texture } from "../assets/texture.ts";
+import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
+import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
+import { memoByIdentity } from "../support/memo.ts";
+import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import { Columns, viewName } from "../wgsl/layout.ts";
+import type { Program } from "../wgsl/program.ts";
+import type { Precision } from "./code.ts";
+import { rasterise } from "./rasteriser.ts";
+import { type Bindings, compileTwin, type Twin } from "./twin.ts";
+
+const factories = {
+  float64: memoByIdentity((program: Program) => compileTwin(program, "float64")),
+  float32: memoByIdentity((program: Program) => compileTwin(program, "float32")),
+};
+
+/** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
+export class FrameTwin {
+  readonly #bindings: Bindings;
+
+  constructor(private readonly plan: FramePlan, private readonly precision: Precision = "float64") {
+    const { vertexCount } = plan.geometry;
+    const pose = factories[precision](sharedPass(plan.scene, "passes::pose::poseVertex"))(
+      plan.bindings,
+    );
+    const posed = pose.batch(new Float64Array(vertexCount).map((_, i) => i));
+    const stride = posed.length / vertexCount;
+    const column = (start: number, width: number): Float64Array =>
+      new Float64Array(vertexCount * width).map((_, i) =>
+        posed[Math.floor(i / width) * stride + start + i % width]
+      );
+    const vertices = new Columns(vertexCount, {
+      position: column(0, 3),
+      normal: column(3, 3),
+      tangent: column(6, 4),
+    });
+    this.#bindings = { ...plan.bindings, vertices };
+  }
+
+  /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
+  shared(entry: string): Twin {
+    return factories[this.precision](sharedPass(this.plan.scene, entry))(this.#bindings);
+  }
+
+  /** Which faces each pixel shows, worked out without the GPU. */
+  rasterise(): Layers {
+    const { runs, geometry, scene: { size } } = this.plan;
+    const [width, height] = size;
+    const clip = this.shared("surface::clipPosition").batch(
+      new Float64Array(geometry.vertexCount).map((_, i) => i),
+    );
+    const opaque = new Uint32Array(width * height).fill(NO_FACE);
+    const depths = new Float32Array(width * height);
+    const blended: BlendedFragments = { pixels: [], faces: [], depths: [] };
+
+    const isBlended = (run: Run): number => Number(run.state.alpha === "blend");
+    for (const run of runs.toSorted((a, b) => isBlended(a) - isBlended(b))) {
+      const { alpha, cutoff, doubleSided } = run.state;
+      const alphaTest = alpha === "mask"
+        ? this.#material(run, "raster::passesAlphaTest", { cutoff })
+        : undefined;
+      for (
+        let triangle = run.firstTriangle;
+        triangle < run.firstTriangle + run.triangleCount;
+        triangle++
+      ) {
+        const corners = [0, 1, 2].map((corner) => {
+          const at = geometry.bindings.indices[triangle * 3 + corner] * 4;
+          return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3]];
+        });
+        rasterise(corners, size, (x, y, depth, isCounterClockwise) => {
+          const isBack = isCounterClockwise === run.isMirrored;
+          const pixel = y * width + x, face = triangle * 2 + Number(isBack);
+          if ((isBack && !doubleSided) || depth < depths[pixel]) return;
+          if (alpha === "blend") {
+            blended.pixels.push(pixel);
+            blended.faces.push(face);
+            blended.depths.push(depth);
+          } else if (depth > depths[pixel] && (!alphaTest || alphaTest(face, [x + 0.5, y + 0.5]))) {
+            depths[pixel] = depth;
+            opaque[pixel] = face;
+          }
+        });
+      }
+    }
+    return stackLayers(width, height, opaque, blended);
+  }
+
+  /** Shades and composites every fragment, into what `Renderer.readLinear` gives. */
+  shade({ width, height, starts, faces }: Layers, shadowMap: Texture): FloatImage {
+    const shaders = new Map(this.plan.runs.flatMap((run) => {
+      const shader = {
+        twin: this.#material(run, "shade::shadeFragment", { shadowMap }),
+        isBlended: run.state.alpha === "blend",
+      };
+      return run.parts.map((part) => [part, shader]);
+    }));
+    const over = this.shared("passes::composite::over");
+    const data = new Float32Array(width * height * 4);
+    const [fragment, pair] = [new Float64Array(4), new Float64Array(8)];
+    const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4)];
+
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      if (starts[pixel] === starts[pixel + 1]) continue;
+      color.fill(0);
+      for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
+        const { twin, isBlended } = shaders.get(
+          partOfTriangle(this.plan.geometry, faces[layer] >>> 1),
+        )!;
+        fragment[0] = faces[layer];
+        fragment[1] = pixel % width + 0.5;
+        fragment[2] = Math.floor(pixel / width) + 0.5;
+        fragment[3] = Number(isBlended);
+        twin.batch(fragment, isBlended ? shaded : color);
+        if (isBlended) over.batch(pair, color);
+      }
+      data.set(color, pixel * 4);
+    }
+    return { width, height, data };
+  }
+
+  /** Reads terms of one run's material, as `captureOnGpu` does. */
+  capture(
+    run: Run,
+    captures: readonly Capture[],
+    samples: Samples,
+    shadowMap: Texture,
+  ): Captured[] {
+    const twin = this.#material(run, "probe::captureTerm", { shadowMap });
+    const count = samples.length / 3;
+    // In: face, x, y and the request. Out: four reals, four integers and whether it executed.
+    const [input, output] = [new Float64Array(8), new Float64Array(9)];
+    return captures.map(({ request, scalar }) => {
+      const [values, executed] = [new Float64Array(count * 4), new Uint8Array(count)];
+      const view = viewName(scalar);
+      input.set([...request.iterations, request.slot], 3);
+      for (let i = 0; i < count; i++) {
+        for (let k = 0; k < 3; k++) input[k] = samples[i * 3 + k];
+        twin.batch(input, output);
+        for (let k = 0; k < 4; k++) {
+          values[i * 4 + k] = view === "f32"
+            ? output[k]
+            : view === "i32"
+            ? output[4 + k] | 0
+            : output[4 + k];
+        }
+        executed[i] = output[8];
+      }
+      return { values, executed };
+    });
+  }
+
+  #material(run: Run, entry: string, more: Bindings): Twin {
+    return factories[this.precision](run.shader.pass(entry))({
+      ...this.#bindings,
+      ...run.bindings,
+      ...more,
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import type * as wesl from "wesl/core";
+import type { Sampler, Texture } from "../assets/texture.ts";
+import { pack, wordViews } from "../wgsl/layout.ts";
+import type { Resource } from "../wgsl/link.ts";
+import type { Program } from "../wgsl/program.ts";
+import { scalarsOf, signatureOf } from "../wgsl/types.ts";
+import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
+import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
+import { Arithmetic } from "./arithmetic.ts";
+import { Code, type Precision } from "./code.ts";
+import { Inliner, ITERATION_LIMIT, resourceName } from "./inliner.ts";
+import { LocalPlace } from "./places.ts";
+import { compileScript } from "./runtime.ts";
+import { twinSamplerOf, twinTextureOf } from "./sampler.ts";
+import { FUEL } from "./statements.ts";
+
+/** Values for a program's buffers, textures and samplers, by their names in the WGSL. */
+export type Bindings = Readonly<Record<string, unknown>>;
+
+/** A WGSL function that runs on the CPU. */
+export interface Twin {
+  (...args: PlainValue[]): PlainValue;
+  /** Many calls at once. `inputs` holds each call's scalars in turn, and the result likewise. */
+  batch(inputs: Float64Array, outputs?: Float64Array): Float64Array;
+}
+
+/** A twin that still needs its resources. */
+export type TwinFactory = (bindings?: Bindings) => Twin;
+
+type Kernel = (inputs: Float64Array, i: number, outputs: Float64Array, o: number) => void;
+
+/** Compiles a program's first entry to straight-line JavaScript. */
+export function compileTwin(program: Program, precision: Precision = "float64"): TwinFactory {
+  refuseImplicitDerivatives(program);
+  refuseOpaqueSignature(program);
+  const [fn] = program.entries;
+  const { parameters, result } = signatureOf(fn, program);
+
+  const code = new Code(precision);
+  const inliner = new Inliner(program, code);
+  let inputSize = 0;
+  const read = ({ type }: { type: wesl.ScalarType }): string =>
+    new Arithmetic(code, type).of(
+      `$inputs[$i + ${inputSize++}]${type.scalar === "bool" ? " !== 0" : ""}`,
+    );
+  const args = parameters.map((type) =>
+    LocalPlace.constant(code, { type, atoms: scalarsOf(type).map(read) })
+  );
+  const { atoms } = inliner.inline(fn, args);
+  atoms.forEach((atom, i) => code.emit(`$outputs[$o + ${i}] = +${atom};`));
+
+  const unpacking = inliner.resources.map(({ space }, i) => {
+    const name = resourceName(i);
+    const pattern = space === "handle"
+      ? name
+      : `{ f32: ${name}f32, i32: ${name}i32, u32: ${name}u32 }`;
+    return `const ${pattern} = $resources[${i}];\n`;
+  }).join("");
+  const body =
+    `${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
+  const instantiate = compileScript(["$resources", "$errors"], body);
+
+  return (bindings = {}) => {
+    const resources = inliner.resources.map((resource) => bind(resource, bindings));
+    const kernel = instantiate(resources, inliner.errors) as Kernel;
+    const batch = (inputs: Float64Array, outputs?: Float64Array): Float64Array => {
+      const count = inputSize === 0 ? 1 : inputs.length / inputSize;
+      if (!Number.isInteger(count)) {
+        throw new RangeError(`Cannot split ${inputs.length} numbers into calls of ${inputSize}.`);
+      }
+      outputs ??= new Float64Array(count * atoms.length);
+      for (let n = 0; n < count; n++) kernel(inputs, n * inputSize, outputs, n * atoms.length);
+      return outputs;
+    };
+    const call = (...values: PlainValue[]): PlainValue =>
+      unflatten(result, batch(new Float64Array(flattenArguments(fn, parameters, values))));
+    return Object.assign(call, { batch });
+  };
+}
+
+function bind({ name, type, space }: Resource, bindings: Bindings): unknown {
+  const value = bindings[name];
+  if (value === undefined) {
+    throw new ReferenceError(`Cannot run the twin: nothing is bound to ${name}.`);
+  }
+  if (space !== "handle") return wordViews(pack(type, value, name));
+  return type.kind === "sampler"
+    ? twinSamplerOf(value as Sampler)
+    : twinTextureOf(value as Texture);
+}

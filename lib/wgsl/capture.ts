@@ -1,0 +1,51 @@
+import * as wesl from "wesl/core";
+import { iterationsIn, type Term } from "./terms.ts";
+import { leavesOf } from "./types.ts";
+
+/** One scalar or vector of a term, in one iteration of the loops around it. */
+export interface Capture {
+  /** The term's address with its iterations filled in, then the member or column if any. */
+  readonly label: string;
+  /** The `Request` of the capture shader. */
+  readonly request: { readonly slot: number; readonly iterations: readonly number[] };
+  readonly scalar: wesl.ScalarType;
+  readonly size: number;
+}
+
+/** Faces, and the pixel positions at which to shade them, as face, x and y in turn. */
+export type Samples = Float64Array;
+
+/** What one capture found: four numbers for each sample, and whether the term executed there. */
+export interface Captured {
+  readonly values: Float64Array;
+  readonly executed: Uint8Array;
+}
+
+const MAX_LOOP_DEPTH = 4;
+
+/** The captures that read a term. `name` is how it was asked for, and gives the iterations. */
+export function capturesOf(term: Term, name: string): Capture[] {
+  const iterations = iterationsIn(name);
+  if (term.loopDepth > MAX_LOOP_DEPTH) {
+    throw new RangeError(
+      `Cannot read ${term.address}: it lies in more than ${MAX_LOOP_DEPTH} loops.`,
+    );
+  }
+  if (iterations.length !== term.loopDepth) {
+    const mend = term.loopDepth === 0
+      ? "it is not in a loop"
+      : `put an iteration for each [i] in ${term.address}`;
+    throw new RangeError(`Cannot read "${name}": ${mend}.`);
+  }
+  const address = iterations.reduce(
+    (text, iteration) => text.replace("[i]", `[${iteration}]`),
+    term.address,
+  );
+  const padded = Array.from({ length: MAX_LOOP_DEPTH }, (_, depth) => iterations[depth] ?? 0);
+  return leavesOf(term.type).map(({ type, access }, i) => ({
+    label: address + access,
+    request: { slot: term.slot + i, iterations: padded },
+    scalar: wesl.elemScalar(type)!,
+    size: type.kind === "vector" ? type.size : 1,
+  }));
+}

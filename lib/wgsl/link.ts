@@ -1,0 +1,78 @@
+import * as wesl from "wesl/core";
+import { sha256 } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
+import { MappedText, type Splice } from "./mapped_text.ts";
+import { findAll, type Program } from "./program.ts";
+
+/** A buffer, texture or sampler that a program needs. It is supplied by name. */
+export interface Resource {
+  readonly name: string;
+  readonly type: wesl.Type;
+  readonly space: "uniform" | "storage" | "handle";
+  readonly declaration: wesl.DeclIdent;
+}
+
+/** A program as one WGSL text. A resource's place in `resources` is its binding in group 0. */
+export interface Linked {
+  readonly source: MappedText;
+  readonly hash: string;
+  readonly entryPoints: readonly string[];
+  readonly resources: readonly Resource[];
+}
+
+/** The resources that a program reaches. */
+export function resourcesOf(program: Program): Resource[] {
+  return program.globals.flatMap((declaration) => {
+    if (declaration.declElem?.kind !== "gvar") return [];
+    const space = declaration.declElem.template?.[0].name ?? "handle";
+    if (space !== "uniform" && space !== "storage" && space !== "handle") return [];
+    const type = wesl.typeOfDecl(declaration, program);
+    return { name: declaration.originalName, type, space, declaration };
+  });
+}
+
+/** Joins the declarations that a program reaches, and numbers its bindings. */
+export const link: (program: Program) => Linked = memoByIdentity((program) => {
+  const resources = resourcesOf(program);
+  // Every global is renamed, so that no local and no other module can capture it.
+  const names = new Map(
+    program.globals.map((global, i) => [global, `${global.originalName}_g${i}`]),
+  );
+
+  const parts = program.globals.flatMap((global) => {
+    const elem = global.declElem!;
+    const splices: Splice[] = [];
+    for (const { ident, start, end } of [...findAll(elem, "decl"), ...findAll(elem, "ref")]) {
+      const text = names.get(ident.kind === "decl" ? ident : program.declarationOf(ident)!);
+      if (text) splices.push({ start, end, text });
+    }
+    const binding = resources.findIndex(({ declaration }) => declaration === global);
+    for (const { attribute, start, end } of binding < 0 ? [] : elem.attributes ?? []) {
+      if (attribute.kind === "@attribute") splices.push({ start, end, text: "" });
+    }
+    const text = program.sourceOf(global).slice(startOf(elem), elem.end, splices);
+    return [binding < 0 ? "" : `@group(0) @binding(${binding}) `, text, "\n"];
+  });
+
+  const source = MappedText.join(parts);
+  const entryPoints = program.entries.map((entry) => names.get(entry.name.ident)!);
+  return { source, hash: sha256(source.text), entryPoints, resources };
+});
+
+function startOf(elem: wesl.DeclarationElem): number {
+  return Math.min(elem.start, ...(elem.attributes ?? []).map(({ start }) => start));
+}
+
+/** The members of a struct-typed resource that a program can read. */
+export function membersRead(program: Program, resource: Resource): string[] {
+  if (resource.type.kind !== "struct") return [];
+  const isResource = (elem: wesl.AbstractElem): boolean =>
+    elem.kind === "ref" && program.declarationOf(elem.ident) === resource.declaration;
+  const bodies = program.globals.map((global) => global.declElem!);
+  const accesses = bodies.flatMap((body) => findAll(body, "component-member-expression"))
+    .filter(({ base }) => isResource(base));
+  const uses = bodies.flatMap((body) => findAll(body, "ref")).filter(isResource);
+  const all = resource.type.members.map(({ name }) => name);
+  if (uses.length > accesses.length) return all;
+  return all.filter((name) => accesses.some(({ access }) => access.name === name));
+}

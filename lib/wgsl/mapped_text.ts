@@ -1,0 +1,79 @@
+/** A text as its author wrote it: a shader file, or an expression typed in a cell. */
+export interface Origin {
+  readonly name: string;
+  readonly text: string;
+  /** True for the text of a change, which is the first suspect when compiling fails. */
+  readonly isEdit?: boolean;
+}
+
+/** A stretch of an origin. */
+export interface Location {
+  readonly origin: Origin;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Puts `text` in place of the characters from `start` to `end`. */
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string | MappedText;
+}
+
+interface Piece {
+  readonly text: string;
+  readonly origin?: Origin;
+  readonly offset: number;
+}
+
+/** Shader text that remembers, through any rewriting, where each character was written. */
+export class MappedText {
+  readonly text: string;
+
+  private constructor(private readonly pieces: readonly Piece[]) {
+    this.text = pieces.map((piece) => piece.text).join("");
+  }
+
+  static of(origin: Origin): MappedText {
+    return new MappedText([{ text: origin.text, origin, offset: 0 }]);
+  }
+
+  /** Plain strings count as generated, and have no origin. */
+  static join(parts: readonly (string | MappedText)[]): MappedText {
+    return new MappedText(
+      parts.flatMap((part) => typeof part === "string" ? { text: part, offset: 0 } : part.pieces),
+    );
+  }
+
+  /** The text from `start` to `end`, with the splices applied. They must not overlap. */
+  slice(start: number, end: number, splices: readonly Splice[] = []): MappedText {
+    const parts: (string | MappedText)[] = [];
+    let cursor = start;
+    for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+      parts.push(new MappedText(this.#piecesIn(cursor, splice.start)), splice.text);
+      cursor = splice.end;
+    }
+    return MappedText.join([...parts, new MappedText(this.#piecesIn(cursor, end))]);
+  }
+
+  /** Where a span was written. If it holds the text of a change, that is the answer. */
+  locate(start: number, end: number): Location | undefined {
+    const written = this.#piecesIn(start, Math.max(end, start + 1)).filter(({ origin }) => origin);
+    const first = written.find(({ origin }) => origin!.isEdit) ?? written[0];
+    if (!first) return undefined;
+    const last = written.findLast(({ origin }) => origin === first.origin)!;
+    return { origin: first.origin!, start: first.offset, end: last.offset + last.text.length };
+  }
+
+  #piecesIn(start: number, end: number): Piece[] {
+    const found: Piece[] = [];
+    let at = 0;
+    for (const { text, origin, offset } of this.pieces) {
+      const from = Math.max(start - at, 0);
+      const to = Math.min(end - at, text.length);
+      if (from < to) found.push({ text: text.slice(from, to), origin, offset: offset + from });
+      at += text.length;
+    }
+    return found;
+  }
+}

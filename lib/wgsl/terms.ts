@@ -1,0 +1,112 @@
+import type * as wesl from "wesl/core";
+import { memoByIdentity } from "../support/memo.ts";
+import { nameDistance, suggestion } from "../support/names.ts";
+import { type Outline, outlineEntries } from "./outline.ts";
+import { nameOf, type Program } from "./program.ts";
+
+/** How well a function is grounded: in the source, in our reading of it, or only in looks. */
+export type Provenance = "evidence" | "adaptation" | "compensation" | "unstated";
+
+/** One call on the way from an entry down to a term. */
+export interface Step {
+  readonly caller: wesl.FnElem;
+  readonly call: wesl.FunctionCallExpression;
+}
+
+/** One `let`, reached by one chain of calls. */
+export interface Term {
+  /** Such as `cloth.endpoints/clothEndpoints.gate`. `[i]` marks each loop on the way. */
+  readonly address: string;
+  readonly type: wesl.Type;
+  readonly provenance: Provenance;
+  readonly slot: number;
+  readonly loopDepth: number;
+  readonly path: readonly Step[];
+  readonly owner: wesl.FnElem;
+  readonly statement: wesl.LetElem;
+}
+
+const GRADES = ["evidence", "adaptation", "compensation"] as const;
+
+/** The grade that a comment above the function opens with, such as `// Evidence: …`. */
+export function provenanceOf(fn: wesl.FnElem): Provenance {
+  const comments = (fn.commentsBefore ?? [])
+    .map(({ srcModule, start, end }) => srcModule.src.slice(start + 2, end).trim().toLowerCase());
+  return GRADES.find((grade) => comments.some((line) => line.startsWith(`${grade}:`))) ??
+    "unstated";
+}
+
+/** Every term of a program, each after those that it is computed from. */
+export const termsOf: (program: Program) => readonly Term[] = memoByIdentity((program) => {
+  const terms: Term[] = [];
+  function collect(
+    { fn, sites }: Outline,
+    prefix: string,
+    base: number,
+    depth: number,
+    path: Step[],
+  ): void {
+    for (const site of sites) {
+      const [address, slot, loopDepth] = [
+        prefix + site.label,
+        base + site.slot,
+        depth + site.loops.length,
+      ];
+      if ("call" in site) {
+        collect(site.callee, address, slot, loopDepth, [...path, { caller: fn, call: site.call }]);
+      } else {
+        const { type, statement } = site;
+        terms.push({
+          address,
+          type,
+          provenance: provenanceOf(fn),
+          slot,
+          loopDepth,
+          path,
+          owner: fn,
+          statement,
+        });
+      }
+    }
+  }
+  let base = 0;
+  for (const outline of outlineEntries(program)) {
+    collect(outline, nameOf(outline.fn), base, 0, []);
+    base += outline.slotCount;
+  }
+  return terms;
+});
+
+const LOOP_INDEX = /\[(\d+|i)\]/g;
+
+/** The loop iterations that a name asks for: `tap[1][2]` gives 1 and 2. */
+export function iterationsIn(name: string): number[] {
+  return [...name.matchAll(LOOP_INDEX)].filter(([, i]) => i !== "i").map(([, i]) => Number(i));
+}
+
+/** The endings by which an address can be named, shortest first. */
+function endingsOf(address: string): string[] {
+  const bare = address.replaceAll(LOOP_INDEX, "");
+  const starts = [0, ...[...bare.matchAll(/[./]/g)].map(({ index }) => index + 1)];
+  return starts.map((start) => bare.slice(start)).reverse();
+}
+
+/** The term whose address ends with `name`, if any. Throws if several do. */
+export function matchTerm(terms: readonly Term[], name: string): Term | undefined {
+  const bare = name.replaceAll(LOOP_INDEX, "");
+  const matches = terms.filter(({ address }) => endingsOf(address).includes(bare));
+  if (matches.length <= 1) return matches[0];
+  const list = matches.map(({ address }) => `\n  ${address}`).join("");
+  throw new RangeError(`The term "${name}" is ambiguous. Give more of its address:${list}`);
+}
+
+/** The error for a name that matches no term. */
+export function unknownTerm(terms: readonly Term[], name: string): RangeError {
+  const hint = suggestion(
+    name.replaceAll(LOOP_INDEX, ""),
+    terms.map(({ address }) => address),
+    (typed, address) =>
+      Math.min(...endingsOf(address).map((ending) => nameDistance(typed, ending))),
+  );
+  return new RangeError(`No term "${name}". ${hint}`);
+}

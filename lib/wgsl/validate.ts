@@ -1,0 +1,70 @@
+import * as wesl from "wesl/core";
+import { calleeIdent, findAll, nameOf, type Program } from "./program.ts";
+import { scalarsOf, signatureOf } from "./types.ts";
+
+const NEIGHBOURS = "the surface's gradients, such as surface.uvDx and surface.uvDy";
+
+/** What to use in place of each built-in that needs neighbouring fragments. */
+const REPLACEMENTS: Readonly<Record<string, string>> = {
+  textureSample: "textureSampleGrad or textureSampleLevel",
+  textureSampleBias: "textureSampleGrad, with the gradients scaled by exp2(bias)",
+  textureSampleCompare: "textureLoad and a comparison",
+  ...Object.fromEntries(
+    ["dpdx", "dpdy", "fwidth"].flatMap((name) =>
+      ["", "Fine", "Coarse"].map((suffix) => [name + suffix, NEIGHBOURS])
+    ),
+  ),
+};
+
+/** Refuses implicit derivatives, which a compute shader does not have. */
+export function refuseImplicitDerivatives(program: Program): void {
+  for (const owner of program.globals) {
+    for (const call of findAll(owner.declElem!, "call-expression")) {
+      const name = calleeIdent(call).originalName;
+      if (!Object.hasOwn(REPLACEMENTS, name) || program.calleeOf(call)) continue;
+      const problem = `Cannot use ${name}: shading runs in compute. Use ${REPLACEMENTS[name]}.`;
+      throw program.errorAt(owner, call, problem);
+    }
+  }
+}
+
+/** Refuses the innermost operation in `root` whose operands do not fit it. */
+export function refuseUntyped(
+  program: Program,
+  owner: wesl.DeclIdent,
+  root: wesl.AbstractElem,
+): void {
+  for (const child of wesl.childElems(root)) refuseUntyped(program, owner, child);
+  const misfit = (what: string, operands: wesl.ExpressionElem[]): void => {
+    const operation = root as wesl.ExpressionElem;
+    if (wesl.typeOfExpr(operation, program).kind !== "unknown") return;
+    const types = operands.map((operand) => wesl.typeToString(wesl.typeOfExpr(operand, program)));
+    throw program.errorAt(
+      owner,
+      operation,
+      `Cannot apply ${what} to ${types.join(", ") || "nothing"}.`,
+    );
+  };
+  switch (root.kind) {
+    case "binary-expression":
+      return misfit(root.operator.value, [root.left, root.right]);
+    case "call-expression":
+      return misfit(calleeIdent(root).originalName, root.arguments);
+    case "component-member-expression":
+      return misfit(`.${root.access.name}`, [root.base]);
+    case "component-expression":
+      return misfit("an index", [root.base]);
+  }
+}
+
+/** Refuses a first entry that cannot be called with, and answer in, plain values. */
+export function refuseOpaqueSignature(program: Program): void {
+  const [fn] = program.entries;
+  const { parameters, result } = signatureOf(fn, program);
+  const opaque = [...parameters, result].find((type) => scalarsOf(type).length === 0);
+  if (!opaque) return;
+  const problem = `Cannot call ${nameOf(fn)} from TypeScript: ${
+    wesl.typeToString(opaque)
+  } is not plain data.`;
+  throw program.errorAt(fn.name.ident, fn.name, problem);
+}
