@@ -2,19 +2,13 @@ import * as gltf from "@gltf-transform/core";
 import { KHRMeshQuantization, KHRTextureTransform } from "@gltf-transform/extensions";
 import { messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
-import { uniqueNamer } from "../support/names.ts";
 import { readMaterials } from "./gltf_materials.ts";
 import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
 import { completeMesh } from "./mesh.ts";
-import {
-  type Mesh,
-  type Model,
-  MODEL_MATERIAL_DEFAULTS,
-  type ModelNode,
-  type Skin,
-} from "./model.ts";
+import { type Mesh, type Model, type ModelNode, modelOf, type Skin } from "./model.ts";
 
 const EXTENSIONS = [KHRMeshQuantization, KHRTextureTransform];
+const UNREAD_IMAGES = ["image/webp", "image/ktx2", "image/avif"];
 
 /** Reads the default scene of a glTF or GLB file. */
 export async function readGltf(path: string): Promise<Model> {
@@ -24,9 +18,16 @@ export async function readGltf(path: string): Promise<Model> {
     const file = await io.readAsJSON(path);
     const unread = (names: string[] = []): string[] =>
       names.filter((name) => !EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name));
-    const required = unread(file.json.extensionsRequired);
+    const imageTypes = (file.json.images ?? []).map(({ mimeType, uri = "" }) =>
+      mimeType ?? gltf.ImageUtils.extensionToMimeType(gltf.FileUtils.extension(uri))
+    );
+    const fallbacks = (file.json.textures ?? []).map(({ source }) => imageTypes[source!]);
+    const required = [
+      ...unread(file.json.extensionsRequired),
+      ...UNREAD_IMAGES.filter((type) => fallbacks.includes(type)),
+    ];
     if (required.length > 0) {
-      throw new UnsupportedExtension(`it needs ${required.join(" and ")}, which cannot be read`);
+      throw new UnsupportedContent(`it needs ${required.join(" and ")}, which cannot be read`);
     }
     const notes = unread(file.json.extensionsUsed).map((name) =>
       `The extension ${name} is not read.`
@@ -38,7 +39,7 @@ export async function readGltf(path: string): Promise<Model> {
 }
 
 /** The cause of a failure to load a file that may well be sound. */
-export class UnsupportedExtension extends Error {}
+export class UnsupportedContent extends Error {}
 
 async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
   const ordered: gltf.Node[] = [];
@@ -47,9 +48,8 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
   }
   if (ordered.length !== root.listNodes().length) throw new Error("its nodes form a cycle");
   const indices = new Map(ordered.map((node, index) => [node, index]));
-  const nodeName = uniqueNamer();
   const nodes = ordered.map((node, index): ModelNode => ({
-    name: nodeName(node.getName() || `node ${index}`),
+    name: node.getName() || `node ${index}`,
     parent: indices.get(node.getParentNode()!) ?? -1,
     translation: node.getTranslation(),
     rotation: node.getRotation(),
@@ -65,10 +65,9 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
   const materials = await readMaterials(root, notes);
   const defaultMaterial = materials.length;
   const meshes: Mesh[] = [];
-  const partName = uniqueNamer();
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
     for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
-      const name = partName(node.getName() || node.getMesh()!.getName() || "mesh");
+      const name = node.getName() || node.getMesh()!.getName() || "mesh";
       if (!hasTriangles(primitive)) {
         notes.push(`${name} has no triangles, and is not drawn.`);
         continue;
@@ -87,10 +86,16 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
     }
   });
   if (meshes.length === 0) throw new Error("its scene has no triangles");
-  if (meshes.some(({ material }) => material === defaultMaterial)) {
-    materials.push(MODEL_MATERIAL_DEFAULTS);
-  }
-
-  const animationNames = root.listAnimations().map((animation) => animation.getName());
-  return { nodes, meshes, materials, skins, animationNames, notes };
+  const usesDefault = meshes.some(({ material }) => material === defaultMaterial);
+  const model = modelOf({
+    nodes,
+    meshes,
+    materials: usesDefault ? [...materials, { isDefault: true }] : materials,
+    skins,
+  });
+  return {
+    ...model,
+    animationNames: root.listAnimations().map((animation) => animation.getName()),
+    notes,
+  };
 }

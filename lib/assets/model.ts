@@ -1,3 +1,5 @@
+import { frozen } from "../support/hash.ts";
+import { uniqueNamer } from "../support/names.ts";
 import type { Sampler, Texture } from "./texture.ts";
 
 export type Vec3 = readonly [number, number, number];
@@ -80,6 +82,8 @@ export const IDENTITY_UV_TRANSFORM: readonly number[] = [1, 0, 0, 1, 0, 0];
 /** A material as glTF states it. */
 export interface ModelMaterial {
   readonly name: string;
+  /** True for the one that stands in where a file gives a mesh no material. */
+  readonly isDefault?: boolean;
   readonly baseColor: readonly number[];
   readonly metallic: number;
   readonly roughness: number;
@@ -94,7 +98,7 @@ export interface ModelMaterial {
 }
 
 /** A plain white dielectric. */
-export const MODEL_MATERIAL_DEFAULTS: ModelMaterial = {
+const MATERIAL_DEFAULTS: ModelMaterial = {
   name: "default",
   baseColor: [1, 1, 1, 1],
   metallic: 0,
@@ -107,11 +111,52 @@ export const MODEL_MATERIAL_DEFAULTS: ModelMaterial = {
   maps: {},
 };
 
-/** A node at the origin with no parent. */
-export const NODE_DEFAULTS: ModelNode = {
+const NODE_DEFAULTS: ModelNode = {
   name: "root",
   parent: -1,
   translation: [0, 0, 0],
   rotation: [0, 0, 0, 1],
   scale: [1, 1, 1],
 };
+
+/** A model with only what its author gave. */
+export interface PartialModel {
+  readonly meshes: readonly Mesh[];
+  readonly nodes?: readonly Partial<ModelNode>[];
+  readonly materials?: readonly Partial<ModelMaterial>[];
+  readonly skins?: readonly Skin[];
+}
+
+/** A model made in code. By default it has one node at the origin and one white material. */
+export function modelOf(
+  { meshes, nodes = [{}], materials = [{}], skins = [] }: PartialModel,
+): Model {
+  if (meshes.length === 0) throw new RangeError("Cannot make a model of no meshes.");
+  const misplaced = nodes.find(({ parent = -1 }, index) => parent >= index);
+  if (misplaced) {
+    throw new RangeError(
+      `Cannot make the model: the node ${misplaced.name} comes before its parent.`,
+    );
+  }
+  const stray = meshes.find(({ node, material, skin }) =>
+    !nodes[node] || !materials[material] || (skin !== undefined && !skins[skin])
+  );
+  if (stray) {
+    throw new RangeError(
+      `Cannot make the model: the node, material or skin of ${stray.name} is missing.`,
+    );
+  }
+  const [meshName, nodeName] = [uniqueNamer(), uniqueNamer()];
+  return frozen({
+    meshes: meshes.map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
+    nodes: nodes.map((node) => ({
+      ...NODE_DEFAULTS,
+      ...node,
+      name: nodeName(node.name ?? NODE_DEFAULTS.name),
+    })),
+    materials: materials.map((material) => ({ ...MATERIAL_DEFAULTS, ...material })),
+    skins,
+    animationNames: [],
+    notes: [],
+  });
+}

@@ -5,7 +5,7 @@ import { unknownName } from "../support/names.ts";
 import { nameOf } from "../wgsl/program.ts";
 import { functionsOf } from "../wgsl/rewrite.ts";
 import { iterationsIn, matchTerm, unknownTerm } from "../wgsl/terms.ts";
-import { type Change, describeEdit, type Edit, type MaterialEdit } from "./change.ts";
+import { type Change, describeEdit, type Edit, type MaterialEdit, subjectOf } from "./change.ts";
 import type { Material, ShaderEdit } from "./material.ts";
 import { materialShader, parameterType } from "./material_shader.ts";
 import type { Pose } from "./pose.ts";
@@ -22,7 +22,12 @@ export function applyChanges(scene: Scene, ...changes: readonly Change[]): Scene
       );
     }
     for (const edit of change.edits) {
-      const applied = { change: change.name, edit: describeEdit(edit), hash: hashOf(edit) };
+      const applied = {
+        change: change.name,
+        edit: describeEdit(edit),
+        subject: subjectOf(edit),
+        hash: hashOf(edit),
+      };
       scene = frozen({
         ...scene,
         ...editedFields(scene, edit),

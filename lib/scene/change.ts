@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ColorSpace } from "../assets/mips.ts";
 import { type Sampler, SAMPLER_SCHEMA, type Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
-import { frozen } from "../support/hash.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
 import { type Light, LIGHT_SCHEMA } from "./light.ts";
@@ -63,21 +63,40 @@ const TEXTURE = z.custom<Texture>(
   "expected a texture",
 );
 
-/** An edit in a few words, such as `term clothEndpoints.gate = 1.0`. */
+/** What an edit replaces, such as `sampler base on hair`. */
+export function subjectOf(edit: Edit): string {
+  const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
+  return edit.kind + ("target" in edit ? ` ${edit.target}` : "") + where;
+}
+
+/** An edit in one line, such as `term clothEndpoints.gate = 1.0`. */
 export function describeEdit(edit: Edit): string {
-  const where = "parts" in edit && edit.parts !== undefined
-    ? ` on ${[edit.parts].flat().join(", ")}`
-    : "";
-  const subject = "target" in edit ? `${edit.kind} ${edit.target}` : edit.kind;
-  if ("expression" in edit) return `${subject} = ${edit.expression.trim()}${where}`;
-  const value = "fields" in edit
-    ? edit.fields
-    : "value" in edit
-    ? edit.value
-    : "view" in edit
-    ? edit.view
-    : "size" in edit && edit.size;
-  return `${subject}${value === false ? "" : ` = ${JSON.stringify(value)}`}${where}`;
+  return `${subjectOf(edit)} = ${replacementText(edit)}`;
+}
+
+function replacementText(edit: Edit): string {
+  switch (edit.kind) {
+    case "term": {
+      const values = Object.entries(edit.parameters).map(([name, value]) =>
+        `${name} = ${JSON.stringify(value)}`
+      );
+      return edit.expression.trim() + (values.length > 0 ? ` where ${values.join(", ")}` : "");
+    }
+    case "function":
+      return edit.text.split("\n").map((line) => line.trim()).join(" ").trim();
+    case "texture":
+      return `${edit.texture.levels[0].width}×${edit.texture.levels[0].height} ${
+        hashOf(edit.texture)
+      }`;
+    case "parameter":
+      return JSON.stringify(edit.value);
+    case "view":
+      return edit.view;
+    case "size":
+      return edit.size.join("×");
+    default:
+      return JSON.stringify(edit.fields);
+  }
 }
 
 function single(edit: Edit): Change {

@@ -43,6 +43,8 @@ export interface Part {
 export interface Applied {
   readonly change: string;
   readonly edit: string;
+  /** What it replaced, whatever with. */
+  readonly subject: string;
   readonly hash: string;
 }
 

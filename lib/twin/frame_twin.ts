@@ -2,26 +2,25 @@ import type { FloatImage } from "../assets/exr.ts";
 import type { Texture } from "../assets/texture.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
-import { memoByIdentity } from "../support/memo.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { Columns, viewName } from "../wgsl/layout.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Precision } from "./code.ts";
 import { rasterise } from "./rasteriser.ts";
-import { type Bindings, compileTwin, type Twin } from "./twin.ts";
-
-const factories = {
-  float64: memoByIdentity((program: Program) => compileTwin(program, "float64")),
-  float32: memoByIdentity((program: Program) => compileTwin(program, "float32")),
-};
+import { type Bindings, type Twin, twinOf } from "./twin.ts";
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
 export class FrameTwin {
   readonly #bindings: Bindings;
+  readonly #twins = new Map<string, Twin>();
 
-  constructor(private readonly plan: FramePlan, private readonly precision: Precision = "float64") {
+  constructor(
+    readonly plan: FramePlan,
+    shadowMap: Texture,
+    private readonly precision: Precision = "float64",
+  ) {
     const { vertexCount } = plan.geometry;
-    const pose = factories[precision](sharedPass(plan.scene, "passes::pose::poseVertex"))(
+    const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
       plan.bindings,
     );
     const posed = pose.batch(new Float64Array(vertexCount).map((_, i) => i));
@@ -35,12 +34,12 @@ export class FrameTwin {
       normal: column(3, 3),
       tangent: column(6, 4),
     });
-    this.#bindings = { ...plan.bindings, vertices };
+    this.#bindings = { ...plan.bindings, vertices, shadowMap };
   }
 
   /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
   shared(entry: string): Twin {
-    return factories[this.precision](sharedPass(this.plan.scene, entry))(this.#bindings);
+    return this.#twin(entry, () => sharedPass(this.plan.scene, entry), {});
   }
 
   /** Which faces each pixel shows, worked out without the GPU. */
@@ -56,9 +55,9 @@ export class FrameTwin {
 
     const isBlended = (run: Run): number => Number(run.state.alpha === "blend");
     for (const run of runs.toSorted((a, b) => isBlended(a) - isBlended(b))) {
-      const { alpha, cutoff, doubleSided } = run.state;
+      const { alpha, doubleSided } = run.state;
       const alphaTest = alpha === "mask"
-        ? this.#material(run, "raster::passesAlphaTest", { cutoff })
+        ? this.#material(run, "raster::passesAlphaTest")
         : undefined;
       for (
         let triangle = run.firstTriangle;
@@ -88,10 +87,10 @@ export class FrameTwin {
   }
 
   /** Shades and composites every fragment, into what `Renderer.readLinear` gives. */
-  shade({ width, height, starts, faces }: Layers, shadowMap: Texture): FloatImage {
+  shade({ width, height, starts, faces }: Layers): FloatImage {
     const shaders = new Map(this.plan.runs.flatMap((run) => {
       const shader = {
-        twin: this.#material(run, "shade::shadeFragment", { shadowMap }),
+        twin: this.#material(run, "shade::shadeFragment"),
         isBlended: run.state.alpha === "blend",
       };
       return run.parts.map((part) => [part, shader]);
@@ -125,9 +124,8 @@ export class FrameTwin {
     run: Run,
     captures: readonly Capture[],
     samples: Samples,
-    shadowMap: Texture,
   ): Captured[] {
-    const twin = this.#material(run, "probe::captureTerm", { shadowMap });
+    const twin = this.#material(run, "probe::captureTerm");
     const count = samples.length / 3;
     // In: face, x, y and the request. Out: four reals, four integers and whether it executed.
     const [input, output] = [new Float64Array(8), new Float64Array(9)];
@@ -151,11 +149,15 @@ export class FrameTwin {
     });
   }
 
-  #material(run: Run, entry: string, more: Bindings): Twin {
-    return factories[this.precision](run.shader.pass(entry))({
-      ...this.#bindings,
-      ...run.bindings,
-      ...more,
-    });
+  #material(run: Run, entry: string): Twin {
+    const own = { ...run.bindings, cutoff: run.state.cutoff };
+    return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), own);
+  }
+
+  #twin(key: string, program: () => Program, own: Bindings): Twin {
+    if (!this.#twins.has(key)) {
+      this.#twins.set(key, twinOf(program(), this.precision)({ ...this.#bindings, ...own }));
+    }
+    return this.#twins.get(key)!;
   }
 }

@@ -1,5 +1,7 @@
 import type * as wesl from "wesl/core";
 import type { Sampler, Texture } from "../assets/texture.ts";
+import { memoByIdentity } from "../support/memo.ts";
+import { unknownName } from "../support/names.ts";
 import { pack, wordViews } from "../wgsl/layout.ts";
 import type { Resource } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
@@ -29,8 +31,18 @@ export type TwinFactory = (bindings?: Bindings) => Twin;
 
 type Kernel = (inputs: Float64Array, i: number, outputs: Float64Array, o: number) => void;
 
-/** Compiles a program's first entry to straight-line JavaScript. */
-export function compileTwin(program: Program, precision: Precision = "float64"): TwinFactory {
+const compiled = {
+  float64: memoByIdentity((program: Program) => compile(program, "float64")),
+  float32: memoByIdentity((program: Program) => compile(program, "float32")),
+};
+
+/** A program's first entry as straight-line JavaScript, compiled once. */
+export function twinOf(program: Program, precision: Precision = "float64"): TwinFactory {
+  if (Object.hasOwn(compiled, precision)) return compiled[precision](program);
+  throw unknownName("precision", precision, Object.keys(compiled));
+}
+
+function compile(program: Program, precision: Precision): TwinFactory {
   refuseImplicitDerivatives(program);
   refuseOpaqueSignature(program);
   const [fn] = program.entries;

@@ -21,7 +21,7 @@ export function flatten(
     throw new TypeError(`Cannot use ${given} as ${label}: it must be ${wesl.typeToString(type)}.`);
   };
   if (type.kind === "scalar") {
-    if (typeof value !== (type.scalar === "bool" ? "boolean" : "number")) refuse();
+    if (type.scalar === "bool" ? typeof value !== "boolean" : typeof value !== "number") refuse();
     if (type.scalar === "i32" && value !== (Number(value) | 0)) refuse();
     if (type.scalar === "u32" && value !== Number(value) >>> 0) refuse();
     out.push(Number(value));

@@ -1,0 +1,170 @@
+import { z } from "zod";
+import type { Image } from "../assets/image.ts";
+import type { Rectangle } from "../scene/frame_plan.ts";
+import { selectParts } from "../scene/scene.ts";
+import { checked } from "../support/checked.ts";
+import { hashOf } from "../support/hash.ts";
+import { BASELINE, type ExperimentData } from "../study/experiment.ts";
+import { luminanceReader } from "../study/luminance.ts";
+import type { Readings } from "../study/readings.ts";
+import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { formatNumber, percent } from "./markup.ts";
+import { locationPanel, markerElements } from "./location.ts";
+import { paint, scheme, stripOf } from "./palette.ts";
+import { type Panel, sheet } from "./sheet.ts";
+import { framesOf } from "./sources.ts";
+
+const CROP_SCHEMA = z.strictObject({
+  /** A part's name, a point's number or a pixel. By default, where the baseline is farthest from the reference. */
+  around: z.union([z.string(), z.int().min(1), z.tuple([z.int(), z.int()])]).optional(),
+  /** The side of the crop, in the frame's pixels. */
+  size: z.int().min(8).default(180),
+  /** Each pixel becomes a square of this side. */
+  zoom: z.int().min(1).max(32).default(2),
+});
+
+export type CropOptions = z.input<typeof CROP_SCHEMA>;
+
+const COLUMNS = 3;
+/** Crops start on this grid, so that adapters whose pixels differ slightly choose the same one. */
+const GRID = 16;
+
+/** The same pixels of the reference, the baseline and each variant, beside where they lie. */
+export async function cropFigure(
+  readings: Readings,
+  data: ExperimentData,
+  options: CropOptions = {},
+): Promise<Figure> {
+  const { around, size, zoom } = checked(CROP_SCHEMA, options, "crop");
+  const sources = framesOf(data);
+  const scenes = Object.values(sources).map(({ scene }) => scene);
+  if (
+    new Set(scenes.map(({ camera, size, display }) => hashOf([camera, size, display]))).size > 1
+  ) {
+    throw new RangeError(
+      "Cannot crop the same pixels of frames whose camera, size or display settings differ.",
+    );
+  }
+  const [width, height] = scenes[0].size;
+  const [truth, start] = await Promise.all(
+    scenes.slice(0, 2).map(async (scene) => luminanceReader(scene, await readings.linear(scene))),
+  );
+  const stops = (x: number, y: number): number => Math.log2(start(x, y) / truth(x, y));
+
+  const [boxWidth, boxHeight] = [Math.min(size, width), Math.min(size, height)];
+  const [centreX, centreY] = await centreOf(
+    readings,
+    data,
+    around,
+    size,
+    (x, y) => Math.abs(stops(x, y)),
+  );
+  const box = {
+    x: Math.min(Math.max(Math.round(centreX - boxWidth / 2), 0), width - boxWidth),
+    y: Math.min(Math.max(Math.round(centreY - boxHeight / 2), 0), height - boxHeight),
+    width: boxWidth,
+    height: boxHeight,
+  };
+
+  const pictures = await Promise.all(
+    scenes.map((scene) => readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE)),
+  );
+  const headings = [
+    { title: "Reference", note: `Original pixels, shown ${zoom}×` },
+    ...data.summary.map(({ variant, meanError, points }, i) => ({
+      title: `${String.fromCharCode(65 + i % 26)}: ${variant}`,
+      note: `Mean error ${percent(meanError)} over ${points} points`,
+    })),
+  ];
+  const markers = data.rows.filter(({ variant, x }) => variant === BASELINE && x !== null)
+    .map(({ point, x, y }) => ({ label: String(point), x: x! - box.x, y: y! - box.y }))
+    .filter(({ x, y }) => x >= 0 && y >= 0 && x < box.width && y < box.height);
+  const panels: Panel[] = [
+    ...pictures.map((picture, i) => ({ ...headings[i], image: cut(picture, box), zoom })),
+    locationPanel(pictures[0], box, size * zoom),
+    { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, zoom) },
+  ];
+  const caption =
+    "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";
+  return new Figure(caption, sources, await sheet(panels, panels.length === 4 ? 2 : COLUMNS));
+}
+
+async function centreOf(
+  readings: Readings,
+  { baseline: { scene }, rows, points }: ExperimentData,
+  around: CropOptions["around"],
+  size: number,
+  distanceAt: (x: number, y: number) => number,
+): Promise<readonly number[]> {
+  if (Array.isArray(around)) return around;
+  if (typeof around === "number") {
+    if (around > points.length || rows[around - 1].x === null) {
+      throw new RangeError(`Cannot crop round point ${around}: the baseline does not show it.`);
+    }
+    return [rows[around - 1].x!, rows[around - 1].y!];
+  }
+  const parts = selectParts(scene, around);
+  const surveyor = await readings.surveyor(scene);
+  const cells: { x: number; y: number; weight: number }[] = [];
+  for (let y = 0; y < scene.size[1]; y += GRID) {
+    for (let x = 0; x < scene.size[0]; x += GRID) {
+      let weight = 0;
+      for (let i = 0; i < GRID * GRID; i += 3) {
+        const [px, py] = [x + i % GRID, y + Math.floor(i / GRID)];
+        if (surveyor.faceAt(px, py, parts) === undefined) continue;
+        // The small constant lets coverage decide where nothing differs.
+        weight += 1e-3 + (Math.min(distanceAt(px, py), 1) || 0);
+      }
+      if (weight > 0) cells.push({ x: x + GRID / 2, y: y + GRID / 2, weight });
+    }
+  }
+  if (cells.length === 0) {
+    throw new RangeError(
+      `Cannot crop round ${around ?? "the model"}: the baseline does not show it.`,
+    );
+  }
+  const scores = cells.map(({ x, y }) =>
+    cells.reduce(
+      (sum, cell) =>
+        Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y)) < size / 2 ? sum + cell.weight : sum,
+      0,
+    )
+  );
+  const best = cells[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
+  return [best.x, best.y];
+}
+
+function cut({ width, data }: Image, box: Rectangle): Image {
+  const pixels = new Uint8Array(box.width * box.height * 4);
+  for (let row = 0; row < box.height; row++) {
+    const from = ((box.y + row) * width + box.x) * 4;
+    pixels.set(data.subarray(from, from + box.width * 4), row * box.width * 4);
+  }
+  return { width: box.width, height: box.height, data: pixels };
+}
+
+function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): Panel {
+  const stops = Float64Array.from(
+    { length: box.width * box.height },
+    (_, i) => stopsAt(box.x + i % box.width, box.y + Math.floor(i / box.width)),
+  );
+  const largest = stops.reduce(
+    (most, value) => Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most,
+    0,
+  );
+  const reach = [0.125, 0.25, 0.5, 1, 2].find((candidate) => largest <= candidate * 1.01) ?? 3;
+  const colorOf = scheme("burd");
+  return {
+    title: "Luminance of A over the reference",
+    note: "Scene-linear ratio, with the points. Grey: no surface",
+    image: paint(
+      box.width,
+      box.height,
+      (i) => Number.isNaN(stops[i]) ? [150, 155, 163] : colorOf(0.5 + stops[i] / reach / 2),
+    ),
+    legend: {
+      strip: stripOf(colorOf),
+      labels: [-1, -0.5, 0, 0.5, 1].map((share) => `${formatNumber(2 ** (share * reach), 3)}×`),
+    },
+  };
+}

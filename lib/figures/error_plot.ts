@@ -1,0 +1,140 @@
+import * as Plot from "@observablehq/plot";
+import { BASELINE, type ExperimentData, type SummaryRow } from "../study/experiment.ts";
+import { Figure } from "./figure.ts";
+import { document, percent, svg } from "./markup.ts";
+import { FAINT_INK, FONT_FAMILY, INK, page, pageToPng, wrap } from "./page.ts";
+import { BLUE, GREY, VERMILION } from "./palette.ts";
+import { framesOf } from "./sources.ts";
+
+const WIDTH = 760;
+const PLOT_HEIGHT = 200;
+const MARGIN = 56;
+const OUTCOME_COLORS = { improved: BLUE, worsened: VERMILION, unchanged: GREY };
+
+/** For each variant, how every point's luminance moved from the baseline's. */
+export async function errorPlot(data: ExperimentData): Promise<Figure> {
+  const offsets = data.rows.flatMap(({ ratio }) => ratio === null ? [] : 100 * (ratio - 1));
+  const [low, high] = [
+    offsets.reduce((a, b) => Math.min(a, b), 0),
+    offsets.reduce((a, b) => Math.max(a, b), 0),
+  ];
+  const padding = Math.max(0.08 * (high - low), 0.5);
+
+  const elements = [legend()];
+  let top = 40;
+  for (const summary of data.summary.filter(({ variant }) => variant !== BASELINE)) {
+    for (const line of wrap(summary.variant, WIDTH - 2 * MARGIN, 14)) {
+      elements.push(
+        svg("text", { x: MARGIN, y: top += 18, "font-size": 14, "font-weight": 600 }, line),
+      );
+    }
+    elements.push(
+      svg("text", { x: MARGIN, y: top += 18, "font-size": 12, fill: FAINT_INK }, verdict(summary)),
+    );
+    elements.push(
+      svg(
+        "g",
+        { transform: `translate(0 ${top})` },
+        variantPlot(data, summary.variant, [low - padding, high + padding]),
+      ),
+    );
+    top += PLOT_HEIGHT + 4;
+  }
+  const source = page(WIDTH, top + 4, ...elements);
+  const caption =
+    "Scene-linear luminance against the reference at each point, in the baseline (ring) and in each variant (dot).";
+  return new Figure(caption, framesOf(data), await pageToPng(source, 1.5), source);
+}
+
+function verdict(
+  { baselineError, meanError, improved, worsened, unchanged, excluded }: SummaryRow,
+): string {
+  const counts = Object.entries({ improved, worsened, unchanged, ...excluded > 0 && { excluded } })
+    .map(([outcome, count]) => `${count} ${outcome}`);
+  return `Mean absolute error from ${percent(baselineError)} to ${percent(meanError)}: ${
+    counts.join(", ")
+  }`;
+}
+
+function variantPlot({ rows, points }: ExperimentData, variant: string, domain: number[]): Element {
+  const own = rows.filter((row) => row.variant === variant);
+  const moves = own.filter(({ outcome }) => outcome !== "excluded").map((
+    { point, ratio, outcome },
+  ) => ({
+    point,
+    from: 100 * (rows[point - 1].ratio! - 1),
+    to: 100 * (ratio! - 1),
+    color: OUTCOME_COLORS[outcome as keyof typeof OUTCOME_COLORS],
+  }));
+  const radius = points.length > 100 ? 1.5 : 3.2;
+  const plot = Plot.plot({
+    document,
+    width: WIDTH,
+    height: PLOT_HEIGHT,
+    marginLeft: MARGIN,
+    marginTop: 10,
+    marginBottom: 36,
+    x: {
+      label: "Point",
+      labelAnchor: "center",
+      labelArrow: false,
+      domain: [0.3, points.length + 0.7],
+      ticks: Math.min(points.length, 16),
+      tickFormat: "d",
+    },
+    y: {
+      label: "Luminance error (%)",
+      labelAnchor: "center",
+      labelArrow: false,
+      domain,
+      grid: true,
+      ticks: 5,
+      tickFormat: (y: number) => y > 0 ? `+${y}` : String(y).replace("-", "−"),
+    },
+    color: { type: "identity" },
+    marks: [
+      Plot.ruleY([0], { stroke: INK }),
+      Plot.ruleX(moves, { x: "point", y1: "from", y2: "to", stroke: "color", strokeWidth: 1.5 }),
+      Plot.dot(moves, {
+        x: "point",
+        y: "from",
+        r: radius + 1,
+        stroke: INK,
+        strokeWidth: 1,
+        fill: "white",
+      }),
+      Plot.dot(moves, { x: "point", y: "to", r: radius, fill: "color" }),
+      Plot.text(own.filter(({ outcome }) => outcome === "excluded"), {
+        x: "point",
+        y: 0,
+        text: () => "×",
+        fontSize: 16,
+      }),
+    ],
+  });
+  // Plot's style sheet is meant for a web page, and would resize a nested plot.
+  plot.querySelector("style")?.remove();
+  plot.setAttribute("font-family", FONT_FAMILY);
+  plot.setAttribute("font-size", "11");
+  return plot;
+}
+
+function legend(): Element {
+  const keys = [
+    { label: BASELINE, fill: "white", stroke: INK },
+    ...Object.entries(OUTCOME_COLORS).map(([label, fill]) => ({ label, fill, stroke: fill })),
+  ];
+  return svg(
+    "g",
+    { "font-size": 12 },
+    ...keys.flatMap(({ label, ...colors }, i) => [
+      svg("circle", { cx: MARGIN + 4 + i * 96, cy: 20, r: 4, ...colors }),
+      svg("text", { x: MARGIN + 14 + i * 96, y: 24 }, label),
+    ]),
+    svg(
+      "text",
+      { x: WIDTH - 20, y: 24, "text-anchor": "end", fill: FAINT_INK },
+      "Scene-linear; 0 is the reference",
+    ),
+  );
+}

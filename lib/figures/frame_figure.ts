@@ -1,0 +1,38 @@
+import { encodePng } from "../assets/image.ts";
+import type { Drawing } from "../study/drawing.ts";
+import { checkPoints, type Point } from "../study/points.ts";
+import type { Readings } from "../study/readings.ts";
+import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { markerElements } from "./location.ts";
+import { sheet } from "./sheet.ts";
+
+export interface FrameFigureOptions {
+  /** Marked with their numbers, where they are visible. */
+  readonly points?: readonly Point[];
+  /** Written above the picture. */
+  readonly title?: string;
+}
+
+/** A frame's picture. With no title and no points, it is the bare pixels. */
+export async function frameFigure(
+  readings: Readings,
+  drawing: Drawing,
+  { points, title }: FrameFigureOptions = {},
+): Promise<Figure> {
+  const { scene } = drawing;
+  const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
+  const note =
+    `sRGB, after ${scene.display.exposure} stops of exposure and the ${scene.display.transform} transform`;
+  if (!points && !title) {
+    return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image));
+  }
+
+  const surveyor = await readings.surveyor(scene);
+  const markers = (points ? checkPoints(points) : []).flatMap((point, i) => {
+    const sighting = surveyor.sight(point);
+    return sighting.reason === undefined ? { ...sighting, label: String(i + 1) } : [];
+  });
+  title ??= `${markers.length} of ${points!.length} points are visible`;
+  const png = await sheet([{ title, note, image, overlay: markerElements(markers, 1) }], 1);
+  return new Figure(`${title}. The frame is in ${note}.`, { frame: drawing }, png);
+}

@@ -1,0 +1,49 @@
+import type { Image } from "../assets/image.ts";
+import { shrink } from "../assets/mips.ts";
+import type { Rectangle } from "../scene/frame_plan.ts";
+import { svg } from "./markup.ts";
+import { INK } from "./page.ts";
+import { YELLOW } from "./palette.ts";
+import type { Panel } from "./sheet.ts";
+
+/** A numbered pixel. */
+export interface Marker {
+  readonly label: string;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Rings, with their labels, round pixels of a picture that is shown `scale` times its size. */
+export function markerElements(markers: readonly Marker[], scale: number): Element[] {
+  return markers.flatMap(({ label, x, y }) => {
+    const [cx, cy] = [(x + 0.5) * scale, (y + 0.5) * scale];
+    const text = { x: cx + 7, y: cy - 4, "font-size": 12, "font-weight": 600 };
+    return [
+      svg("circle", { cx, cy, r: 4, fill: "none", stroke: INK, "stroke-width": 3.5 }),
+      svg("circle", { cx, cy, r: 4, fill: "none", stroke: YELLOW, "stroke-width": 1.5 }),
+      svg("text", { ...text, stroke: INK, "stroke-width": 3, "stroke-linejoin": "round" }, label),
+      svg("text", { ...text, fill: YELLOW }, label),
+    ];
+  });
+}
+
+/** A whole picture reduced to fit a square, with a box round one part of it. */
+export function locationPanel(picture: Image, box: Rectangle, side: number): Panel {
+  const scale = Math.min(1, side / Math.max(picture.width, picture.height));
+  const [width, height] = [picture.width, picture.height].map((length) =>
+    Math.max(1, Math.round(length * scale))
+  );
+  const outline = {
+    x: box.x * scale,
+    y: box.y * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  };
+  return {
+    title: "Location",
+    note:
+      `${box.width}×${box.height} pixels at (${box.x}, ${box.y}) of ${picture.width}×${picture.height}`,
+    image: shrink(picture, width, height, "srgb"),
+    overlay: [svg("rect", { ...outline, fill: "none", stroke: YELLOW, "stroke-width": 2 })],
+  };
+}

@@ -1,0 +1,38 @@
+import * as Plot from "@observablehq/plot";
+import type { Image } from "../assets/image.ts";
+
+/** Three sRGB bytes. */
+export type Bytes = readonly number[];
+
+/** From the Okabe–Ito palette, which stays distinct under the common forms of colour blindness. */
+export const BLUE = "#0072b2";
+export const VERMILION = "#d55e00";
+export const YELLOW = "#f0e442";
+export const GREY = "#8a909a";
+
+/** A colour scheme of Plot's as a function from 0..1, clamped. */
+export function scheme(name: Plot.ColorScheme): (t: number) => Bytes {
+  const { apply } = Plot.scale({ color: { type: "linear", scheme: name, domain: [0, 255] } });
+  const table = Array.from({ length: 256 }, (_, i): Bytes => {
+    const css: string = apply(i);
+    return css.startsWith("#")
+      ? [...Uint8Array.fromHex(css.slice(1))]
+      : css.match(/\d+/g)!.map(Number);
+  });
+  return (t) => table[Math.round(Math.min(Math.max(t, 0), 1) * 255)];
+}
+
+/** An opaque image from a colour for each pixel. */
+export function paint(width: number, height: number, colorAt: (pixel: number) => Bytes): Image {
+  const data = new Uint8Array(width * height * 4).fill(255);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const color = colorAt(pixel);
+    for (let channel = 0; channel < 3; channel++) data[pixel * 4 + channel] = color[channel];
+  }
+  return { width, height, data };
+}
+
+/** The strip of a legend. */
+export function stripOf(colorOf: (t: number) => Bytes): Image {
+  return paint(256, 1, (i) => colorOf(i / 255));
+}

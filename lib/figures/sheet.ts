@@ -1,0 +1,97 @@
+import { encodePng, type Image } from "../assets/image.ts";
+import { svg } from "./markup.ts";
+import { FAINT_INK, page, pageToPng, wrap } from "./page.ts";
+
+/** A strip of colours, with evenly spaced labels from one end to the other. */
+export interface Legend {
+  readonly strip: Image;
+  readonly labels: readonly string[];
+}
+
+/** One labelled picture of a sheet. */
+export interface Panel {
+  readonly title: string;
+  readonly note: string;
+  readonly image: Image;
+  /** A whole number, so that each pixel becomes a square of the same colour. */
+  readonly zoom?: number;
+  /** Drawn over the picture, in its zoomed pixels. */
+  readonly overlay?: readonly Element[];
+  readonly legend?: Legend;
+}
+
+const GAP = 16;
+const NARROWEST = 200;
+const TITLE = { size: 15, leading: 20 };
+const NOTE = { size: 12, leading: 16 };
+const LEGEND_HEIGHT = 34;
+
+function imageElement(image: Image, y: number, width: number, height: number): Element {
+  const href = `data:image/png;base64,${encodePng(image).toBase64()}`;
+  return svg("image", {
+    y,
+    width,
+    height,
+    href,
+    preserveAspectRatio: "none",
+    "image-rendering": "optimizeSpeed",
+  });
+}
+
+function legendElement({ strip, labels }: Legend, y: number, width: number): Element {
+  const ticks = labels.map((label, i) => {
+    const anchor = i === 0 ? "start" : i === labels.length - 1 ? "end" : "middle";
+    return svg("text", {
+      x: width * i / (labels.length - 1),
+      y: y + 32,
+      "font-size": NOTE.size,
+      "text-anchor": anchor,
+    }, label);
+  });
+  return svg("g", {}, imageElement(strip, y + 6, width, 10), ...ticks);
+}
+
+/** Lays panels out in rows, as a PNG. Their pixels are copied, never resampled. */
+export function sheet(panels: readonly Panel[], columns: number): Promise<Uint8Array> {
+  const cell = Math.max(NARROWEST, ...panels.map(({ image, zoom = 1 }) => image.width * zoom));
+  const elements: Element[] = [];
+  let top = GAP;
+  for (let first = 0; first < panels.length; first += columns) {
+    const row = panels.slice(first, first + columns)
+      .map((panel) => ({
+        ...panel,
+        titles: wrap(panel.title, cell, TITLE.size),
+        notes: wrap(panel.note, cell, NOTE.size),
+      }));
+    const titleHeight = Math.max(...row.map(({ titles }) => titles.length)) * TITLE.leading;
+    const header = titleHeight + Math.max(...row.map(({ notes }) => notes.length)) * NOTE.leading +
+      4;
+    const heights = row.map(({ titles, notes, image, zoom = 1, overlay = [], legend }, column) => {
+      const [width, height] = [image.width * zoom, image.height * zoom];
+      elements.push(svg(
+        "g",
+        { transform: `translate(${GAP + column * (cell + GAP)} ${top})` },
+        ...titles.map((line, i) =>
+          svg(
+            "text",
+            { y: 14 + i * TITLE.leading, "font-size": TITLE.size, "font-weight": 600 },
+            line,
+          )
+        ),
+        ...notes.map((line, i) =>
+          svg("text", {
+            y: titleHeight + 11 + i * NOTE.leading,
+            "font-size": NOTE.size,
+            fill: FAINT_INK,
+          }, line)
+        ),
+        imageElement(image, header, width, height),
+        svg("svg", { y: header, width, height }, ...overlay),
+        ...legend ? [legendElement(legend, header + height, Math.max(width, NARROWEST))] : [],
+      ));
+      return height + (legend ? LEGEND_HEIGHT : 0);
+    });
+    top += header + Math.max(...heights) + GAP;
+  }
+  return pageToPng(page(GAP + Math.min(columns, panels.length) * (cell + GAP), top, ...elements));
+}

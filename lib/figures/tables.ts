@@ -1,0 +1,74 @@
+import * as aq from "arquero";
+import type { Drawing } from "../study/drawing.ts";
+import { formatNumber, html } from "./markup.ts";
+
+/** An arquero table. */
+export type Table = aq.ColumnTable;
+
+/** What a table holds, and the frames that it was measured on. */
+export interface TableOrigin {
+  readonly caption: string;
+  readonly sources: Readonly<Record<string, Drawing>>;
+}
+
+const origins = new WeakMap<Table, TableOrigin>();
+const ROWS_SHOWN = 120;
+
+export function tableOf(rows: readonly object[], origin?: TableOrigin): Table {
+  const table = aq.from(rows as object[]);
+  if (origin) origins.set(table, origin);
+  return table;
+}
+
+/** Undefined for a table that the user made or derived. */
+export function originOf(table: Table): TableOrigin | undefined {
+  return origins.get(table);
+}
+
+/** A table as CSV with every digit. An empty cell is null. */
+export function tableToCsv(table: Table): string {
+  // A spreadsheet would run text that starts like a formula.
+  const asText = (value: unknown): unknown =>
+    typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
+  const rows = table.objects() as Record<string, unknown>[];
+  const columns = table.columnNames().map((name) =>
+    [asText(name) as string, rows.map((row) => asText(row[name]))] as const
+  );
+  return aq.table(new Map(columns)).toCSV();
+}
+
+/** A table for reading: four significant digits, and a dash for null. */
+export function tableToHtml(table: Table): string {
+  const names = table.columnNames();
+  const rows = table.objects({ limit: ROWS_SHOWN }) as Record<string, unknown>[];
+  const cell = (value: unknown): Element =>
+    html(
+      "td",
+      {},
+      value === null || value === undefined
+        ? "–"
+        : typeof value === "number"
+        ? formatNumber(value)
+        : String(value),
+    );
+  const omitted = table.numRows() - rows.length;
+  return html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, ...names.map((name) => html("th", {}, name)))),
+    html(
+      "tbody",
+      {},
+      ...rows.map((row) => html("tr", {}, ...names.map((name) => cell(row[name])))),
+    ),
+    ...omitted > 0
+      ? [
+        html(
+          "tfoot",
+          {},
+          html("tr", {}, html("td", { colspan: names.length }, `${omitted} more rows`)),
+        ),
+      ]
+      : [],
+  ).outerHTML;
+}

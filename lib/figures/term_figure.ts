@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { shrink } from "../assets/mips.ts";
+import { srgbByte } from "../assets/srgb.ts";
+import { frozen } from "../support/hash.ts";
+import { checked } from "../support/checked.ts";
+import type { Drawing } from "../study/drawing.ts";
+import type { Readings } from "../study/readings.ts";
+import { readTermFields, type TermField } from "../study/term_field.ts";
+import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { formatNumber } from "./markup.ts";
+import { type Bytes, paint, scheme, stripOf } from "./palette.ts";
+import { type Panel, sheet } from "./sheet.ts";
+
+const TERM_FIGURE_SCHEMA = z.strictObject({
+  /** The values at the two ends of the legend. By default 0 to 1, or what the term needs. */
+  range: z.tuple([z.number(), z.number()]).refine(
+    ([low, high]) => low < high,
+    "the range must rise",
+  ).optional(),
+  /** Shows a three-component term as three scalars, and not as a colour or direction. */
+  channels: z.boolean().default(false),
+  columns: z.int().min(1).default(3),
+  /** Each panel's width in pixels. By default the frame's, or less so that a row fits a page. */
+  width: z.int().min(1).max(4096).optional(),
+});
+
+export type TermFigureOptions = z.input<typeof TERM_FIGURE_SCHEMA>;
+
+const WIDTH_IN_A_ROW = 400;
+const EMPTY: Bytes = [205, 213, 224];
+const NOT_EXECUTED: Bytes = [140, 110, 90];
+const NOT_FINITE: Bytes = [255, 0, 255];
+
+/** Terms as pictures with legends: one panel for each colour, direction or scalar in them. */
+export async function termFigure(
+  readings: Readings,
+  drawing: Drawing,
+  names: readonly string[],
+  options: TermFigureOptions = {},
+): Promise<Figure> {
+  const { range, channels, columns, width: wanted } = checked(
+    TERM_FIGURE_SCHEMA,
+    options,
+    "picture a term",
+  );
+  if (names.length === 0) throw new RangeError("Cannot picture an empty list of terms.");
+  const [frameWidth, frameHeight] = drawing.scene.size;
+  const width = wanted ?? (names.length > 1 ? Math.min(frameWidth, WIDTH_IN_A_ROW) : frameWidth);
+  const height = Math.max(1, Math.round(frameHeight * width / frameWidth));
+  const scene = frozen({
+    ...drawing.scene,
+    size: [width * FIGURE_SUPERSAMPLE, height * FIGURE_SUPERSAMPLE] as const,
+  });
+
+  const panels: Panel[] = [];
+  for (const name of names) {
+    for (const field of await readTermFields(readings, scene, name)) {
+      const groups = field.size === 3 && !channels
+        ? [[0, 1, 2]]
+        : Array.from({ length: field.size }, (_, k) => [k]);
+      panels.push(...groups.map((components) => panelOf(field, components, range)));
+    }
+  }
+  const caption = `The terms ${
+    panels.map(({ title }) => title).join(", ")
+  }, as the shader holds them, with no exposure or display transform.`;
+  return new Figure(caption, { frame: drawing }, await sheet(panels, columns));
+}
+
+function panelOf(
+  field: TermField,
+  components: readonly number[],
+  range?: readonly number[],
+): Panel {
+  const { width, height, size, values, executed, covered } = field;
+  const isVector = components.length > 1;
+  const [low, high] = range ?? rangeOf(field, components);
+  const viridis = scheme("viridis");
+  const share = (value: number): number => Math.min(Math.max((value - low) / (high - low), 0), 1);
+  // A vector with no negative part is taken for light, and so is encoded; any other is a direction.
+  const byteOf = low < 0 ? (t: number) => Math.round(255 * t) : srgbByte;
+
+  const remarks = new Set<string>();
+  const image = paint(width, height, (pixel) => {
+    if (!covered[pixel]) return EMPTY;
+    if (!executed[pixel]) return remarks.add("Brown: did not execute."), NOT_EXECUTED;
+    const numbers = components.map((k) => values[pixel * size + k]);
+    if (!numbers.every(Number.isFinite)) return remarks.add("Magenta: not finite."), NOT_FINITE;
+    if (range && numbers.some((value) => value < low || value > high)) {
+      remarks.add("Clipped to the range.");
+    }
+    return isVector ? numbers.map((value) => byteOf(share(value))) : viridis(share(numbers[0]));
+  });
+
+  const label = field.label + (isVector || size === 1 ? "" : `.${"xyzw"[components[0]]}`);
+  const reading = !isVector
+    ? "Scalar."
+    : low < 0
+    ? "x, y and z as red, green and blue."
+    : "Linear RGB, encoded as sRGB.";
+  return {
+    title: label.slice(label.lastIndexOf("/") + 1),
+    note: [reading, ...[...remarks].sort()].join(" "),
+    image: shrink(image, width / FIGURE_SUPERSAMPLE, height / FIGURE_SUPERSAMPLE, "srgb"),
+    legend: {
+      strip: stripOf(isVector ? (t) => Array(3).fill(byteOf(t)) : viridis),
+      labels: [low, (low + high) / 2, high].map((value) => formatNumber(value, 3)),
+    },
+  };
+}
+
+/** 0 to 1, or −1 to 1, if that holds the values; otherwise their extent, rounded outwards. */
+function rangeOf({ size, values, executed }: TermField, components: readonly number[]): number[] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let pixel = 0; pixel < executed.length; pixel++) {
+    if (!executed[pixel]) continue;
+    for (const k of components) {
+      const value = values[pixel * size + k];
+      if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    }
+  }
+  // Float32 rounding may leave a saturated value or a unit vector this far outside.
+  const SLACK = 1e-4;
+  if (low >= -1 - SLACK && high <= 1 + SLACK) return [low < -SLACK ? -1 : 0, 1];
+  if (components.length > 1) {
+    [low, high] = low < -SLACK ? [Math.min(low, -high), Math.max(high, -low)] : [0, high];
+  }
+  if (low === high) return [Math.min(low, 0), Math.max(high, 0)];
+  const step = 10 ** Math.floor(Math.log10(high - low) - 0.5);
+  return [Math.floor(low / step) * step, Math.ceil(high / step) * step];
+}

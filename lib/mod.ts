@@ -1,0 +1,57 @@
+/**
+ * Twinshade: change one term of a character's shading on identical inputs, check the GPU against a
+ * CPU twin, and export the figures.
+ *
+ * @module
+ */
+
+export * as Plot from "@observablehq/plot";
+export * as aq from "arquero";
+
+export type { FloatImage } from "./assets/exr.ts";
+export { decodeImage, type Image } from "./assets/image.ts";
+export { completeMesh, type PartialMesh } from "./assets/mesh.ts";
+export type { ColorSpace } from "./assets/mips.ts";
+export {
+  type Mesh,
+  type Model,
+  type ModelMaterial,
+  type ModelNode,
+  modelOf,
+  type TextureBinding,
+  type Vec3,
+} from "./assets/model.ts";
+export {
+  type Sampler,
+  SAMPLER_DEFAULTS,
+  type Texture,
+  textureOf,
+  type TextureOptions,
+} from "./assets/texture.ts";
+export type { CropOptions } from "./figures/crops.ts";
+export { percent } from "./figures/markup.ts";
+export type { Figure } from "./figures/figure.ts";
+export type { Manifest } from "./figures/figure_set.ts";
+export type { Table } from "./figures/tables.ts";
+export type { TermFigureOptions } from "./figures/term_figure.ts";
+export type { Frame, TwinOptions } from "./notebook/frame.ts";
+export { type ExportOptions, type Lab, openLab } from "./notebook/lab.ts";
+export type { Result } from "./notebook/result.ts";
+export type { Shader } from "./notebook/shader.ts";
+export { applyChanges } from "./scene/apply.ts";
+export type { Camera } from "./scene/camera.ts";
+export { type Change, change } from "./scene/change.ts";
+export { CLOTH } from "./scene/cloth.ts";
+export type { Light } from "./scene/light.ts";
+export { bindTexture, type Material, type RenderState } from "./scene/material.ts";
+export type { Pose } from "./scene/pose.ts";
+export { type Display, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
+export type { PointRow, SummaryRow } from "./study/experiment.ts";
+export type { PickOptions } from "./study/pick.ts";
+export type { Point } from "./study/points.ts";
+export type { ProbeRow } from "./study/probe.ts";
+export type { TermField } from "./study/term_field.ts";
+export type { TwinCheck } from "./study/twin_check.ts";
+export type { Twin } from "./twin/twin.ts";
+export { ShaderError } from "./wgsl/shader_error.ts";
+export type { PlainValue } from "./wgsl/values.ts";

@@ -1,0 +1,115 @@
+import { ColumnTable } from "arquero";
+import { readGltf } from "../assets/gltf.ts";
+import type { Figure } from "../figures/figure.ts";
+import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
+import { type Table, tableToHtml } from "../figures/tables.ts";
+import { Gpu, type GpuOptions } from "../render/gpu.ts";
+import { Renderer } from "../render/renderer.ts";
+import type { Change } from "../scene/change.ts";
+import { type Scene, sceneOf, type SceneOptions } from "../scene/scene.ts";
+import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
+import { Readings } from "../study/readings.ts";
+import { Frame } from "./frame.ts";
+import { Result } from "./result.ts";
+import { Shader } from "./shader.ts";
+
+/** The variable through which the notebook runner says where figure sets go. */
+export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
+
+export type Exportable = Frame | Figure | Table;
+
+export interface ExportOptions {
+  /** Numbers that prose quotes, by name. They go in the manifest. */
+  readonly numbers?: Readonly<Record<string, number>>;
+  /** The folder that holds figure sets. By default `$TWINSHADE_FIGURES`, or else `figures`. */
+  readonly out?: string;
+}
+
+/** One GPU, and all that notebooks do with it. */
+export class Lab {
+  readonly #gpu: Gpu;
+  readonly #readings: Readings;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#readings = new Readings(new Renderer(gpu));
+  }
+
+  /** The adapter's name, which says so if it is software. */
+  get adapter(): string {
+    return this.#gpu.adapter;
+  }
+
+  /** A glTF or GLB file as a scene that frames it, with every part as cloth. */
+  async load(path: string, options?: SceneOptions): Promise<Scene> {
+    return sceneOf(await readGltf(path), options);
+  }
+
+  /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
+  async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
+    if (!Array.isArray(scene?.parts)) {
+      throw new TypeError(
+        "Cannot render this: give a scene, from await lab.load(…) or sceneOf(…).",
+      );
+    }
+    return await Frame.draw(this.#readings, scene, changes);
+  }
+
+  /** Compares a baseline and its variants with a reference, point by point. */
+  async experiment(plan: ExperimentPlan<Frame>): Promise<Result> {
+    const { reference, baseline, variants = {} } = plan;
+    for (
+      const [role, frame] of [
+        ...Object.entries({ reference, baseline }),
+        ...Object.entries(variants),
+      ]
+    ) {
+      if (!(frame instanceof Frame)) {
+        throw new TypeError(
+          `Cannot run the experiment: "${role}" is not a frame. Is an await missing?`,
+        );
+      }
+    }
+    return new Result(this.#readings, await runExperiment(this.#readings, { ...plan, variants }));
+  }
+
+  /** Writes frames, figures and tables as the set `name`, with a manifest, in place of any earlier one. */
+  async figures(
+    name: string,
+    items: Readonly<Record<string, Exportable | Promise<Exportable>>>,
+    { numbers = {}, out = Deno.env.get(FIGURES_VARIABLE) ?? "figures" }: ExportOptions = {},
+  ): Promise<Manifest> {
+    const entries = await Promise.all(
+      Object.entries(items).map(async ([id, pending]) => {
+        const item = await pending;
+        return [id, item instanceof Frame ? await item.figure() : item] as const;
+      }),
+    );
+    return writeFigureSet(out, {
+      name,
+      items: Object.fromEntries(entries),
+      numbers,
+      adapter: this.adapter,
+    });
+  }
+
+  /** The library's WGSL functions, and any in `text`, to call with plain values. */
+  shader(text = ""): Shader {
+    return new Shader(this.#gpu, text);
+  }
+
+  [Symbol.for("Deno.customInspect")](): string {
+    return `Lab on ${this.adapter}`;
+  }
+}
+
+/** Opens the hardware adapter, or lavapipe if there is none, installing that if need be. */
+export async function openLab(options?: GpuOptions): Promise<Lab> {
+  // On the prototype, so that tables which users filter or sort show themselves too.
+  Object.assign(ColumnTable.prototype, {
+    [Symbol.for("Jupyter.display")](this: Table): Record<string, string> {
+      return { "text/html": tableToHtml(this) };
+    },
+  });
+  return new Lab(await Gpu.open(options));
+}

@@ -1,0 +1,54 @@
+import { cropFigure, type CropOptions } from "../figures/crops.ts";
+import { errorPlot } from "../figures/error_plot.ts";
+import type { Figure } from "../figures/figure.ts";
+import { framesOf } from "../figures/sources.ts";
+import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { unknownName } from "../support/names.ts";
+import type { ExperimentData, PointRow, SummaryRow } from "../study/experiment.ts";
+import type { Readings } from "../study/readings.ts";
+
+/** What an experiment found. */
+export class Result {
+  /** A row for each point in the baseline and in each variant. */
+  readonly table: Table;
+  /** A row for the baseline and for each variant. */
+  readonly summary: Table;
+  readonly #readings: Readings;
+  readonly #data: ExperimentData;
+
+  constructor(readings: Readings, data: ExperimentData) {
+    this.#readings = readings;
+    this.#data = data;
+    const sources = framesOf(data);
+    this.table = tableOf(data.rows, {
+      caption: "Scene-linear luminance at each point, and its ratio to the reference's.",
+      sources,
+    });
+    this.summary = tableOf(data.summary, {
+      caption: "Mean absolute error of the scene-linear luminance ratio.",
+      sources,
+    });
+  }
+
+  /** One variant's summary and points as plain objects. The baseline is `"baseline"`. */
+  of(variant: string): SummaryRow & { readonly rows: readonly PointRow[] } {
+    const { summary, rows } = this.#data;
+    const found = summary.find((row) => row.variant === variant);
+    if (!found) throw unknownName("variant", variant, summary.map((row) => row.variant));
+    return { ...found, rows: rows.filter((row) => row.variant === variant) };
+  }
+
+  /** Each point's error in the baseline and in each variant. */
+  plot(): Promise<Figure> {
+    return errorPlot(this.#data);
+  }
+
+  /** The same pixels of every frame side by side, with a location picture. */
+  crops(options?: CropOptions): Promise<Figure> {
+    return cropFigure(this.#readings, this.#data, options);
+  }
+
+  [Symbol.for("Jupyter.display")](): Record<string, string> {
+    return { "text/html": tableToHtml(this.summary) };
+  }
+}

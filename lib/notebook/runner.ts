@@ -1,0 +1,74 @@
+import { dirname } from "node:path";
+import { z } from "zod";
+import { checked, messageOf } from "../support/checked.ts";
+import { Kernel, type Message } from "./kernel.ts";
+
+const NOTEBOOK = z.looseObject({
+  cells: z.array(
+    z.looseObject({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]) }),
+  ),
+});
+
+/** The contents of an `.ipynb` file. */
+export type Notebook = z.infer<typeof NOTEBOOK>;
+
+export interface RunOptions {
+  /** Added to the kernel's environment. */
+  readonly env?: Record<string, string>;
+  /** Called before each code cell. */
+  readonly onCell?: (index: number, count: number) => void;
+}
+
+/** Runs a notebook's cells in a fresh kernel, in its own folder, and gives it back with outputs. */
+export async function runNotebook(
+  path: string,
+  { env = {}, onCell }: RunOptions = {},
+): Promise<Notebook> {
+  let notebook: Notebook;
+  try {
+    notebook = JSON.parse(await Deno.readTextFile(path));
+  } catch (cause) {
+    throw new Error(`Cannot read the notebook ${path}: ${messageOf(cause)}`, { cause });
+  }
+  checked(NOTEBOOK, notebook, `read the notebook ${path}`);
+  const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
+
+  await using kernel = await Kernel.start(dirname(path), env);
+  for (const [index, cell] of cells.entries()) {
+    onCell?.(index, cells.length);
+    const source = [cell.source].flat().join("");
+    try {
+      cell.execution_count = index + 1;
+      cell.outputs = outputsOf(await kernel.run(source), index + 1);
+    } catch (cause) {
+      const excerpt = source.split("\n", 1)[0];
+      throw new Error(
+        `Code cell ${index + 1} of ${path} failed, at "${excerpt}":\n${messageOf(cause)}`,
+        { cause },
+      );
+    }
+  }
+  return notebook;
+}
+
+/** A cell's outputs as a notebook stores them. Throws the cell's error, if it had one. */
+function outputsOf(messages: readonly Message[], count: number): object[] {
+  const outputs: Record<string, unknown>[] = [];
+  for (const { type, content } of messages) {
+    const last = outputs.at(-1);
+    if (type === "error") {
+      throw new Error(
+        (content.traceback as string[]).join("\n") || `${content.ename}: ${content.evalue}`,
+      );
+    }
+    if (type === "stream" && last?.name === content.name) last!.text += content.text as string;
+    else if (type === "stream") {
+      outputs.push({ name: content.name, output_type: type, text: content.text });
+    } else if (type === "display_data") {
+      outputs.push({ data: content.data, metadata: {}, output_type: type });
+    } else if (type === "execute_result" && Object.keys(content.data as object).length > 0) {
+      outputs.push({ data: content.data, execution_count: count, metadata: {}, output_type: type });
+    }
+  }
+  return outputs;
+}

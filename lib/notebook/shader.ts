@@ -1,0 +1,58 @@
+import type { Gpu } from "../render/gpu.ts";
+import { callOnGpu } from "../render/gpu_call.ts";
+import { unknownName } from "../support/names.ts";
+import { type Bindings, type Twin, twinOf } from "../twin/twin.ts";
+import { MappedText } from "../wgsl/mapped_text.ts";
+import { type Modules, modulesOf, readShaderLibrary } from "../wgsl/modules.ts";
+import { findAll, nameOf, parseModule, Program } from "../wgsl/program.ts";
+import type { PlainValue } from "../wgsl/values.ts";
+import type { TwinOptions } from "./frame.ts";
+
+const OWN_MODULE = "package::own_shader";
+
+/** WGSL whose functions can be called with plain values, on the twin or on the GPU. */
+export class Shader {
+  readonly #gpu: Gpu;
+  readonly #modules: Modules;
+  readonly #programs = new Map<string, Program>();
+
+  constructor(gpu: Gpu, text: string) {
+    this.#gpu = gpu;
+    this.#modules = {
+      ...modulesOf(readShaderLibrary()),
+      [OWN_MODULE]: MappedText.of({ name: "your shader", text }),
+    };
+    parseModule(OWN_MODULE, this.#modules[OWN_MODULE]);
+  }
+
+  /** A function on the CPU. `bindings` gives its uniforms, buffers, textures and samplers by name. */
+  twin(name: string, { precision, bindings }: TwinOptions & { bindings?: Bindings } = {}): Twin {
+    return twinOf(this.#program(name), precision)(bindings);
+  }
+
+  /** Calls a function on the GPU, once for each list of arguments. */
+  async gpu(
+    name: string,
+    calls: readonly (readonly PlainValue[])[],
+    { bindings }: { bindings?: Bindings } = {},
+  ): Promise<PlainValue[]> {
+    return await callOnGpu(this.#gpu, this.#program(name), calls, bindings);
+  }
+
+  /** The user's own functions hide the library's. */
+  #program(name: string): Program {
+    if (!this.#programs.has(name)) {
+      const functions = Object.entries(this.#modules)
+        .flatMap(([path, source]) =>
+          findAll(parseModule(path, source).moduleElem, "fn").map((fn) => ({
+            path,
+            name: nameOf(fn),
+          }))
+        );
+      const found = functions.findLast((fn) => fn.name === name);
+      if (!found) throw unknownName("function", name, functions.map((fn) => fn.name));
+      this.#programs.set(name, new Program(this.#modules, [`${found.path}::${name}`]));
+    }
+    return this.#programs.get(name)!;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Renderer } from "../render/renderer.ts";
+import type { Scene } from "../scene/scene.ts";
+import type { Readings } from "./readings.ts";
+
+/** A scene that has been drawn, and whether what came out can be trusted. */
+export interface Drawing {
+  readonly scene: Scene;
+  /** Why it is invalid. Empty if it is valid. */
+  readonly faults: readonly string[];
+}
+
+/** Draws a scene. What cannot be drawn at all, such as a shader that does not compile, throws. */
+export async function draw(renderer: Renderer, scene: Scene): Promise<Drawing> {
+  const count = await renderer.countNonFinite(scene);
+  return { scene, faults: count === 0 ? [] : [`${count} fragments are infinite or NaN`] };
+}
+
+/** How many pixels differ at all, in scene-linear light. Null if the sizes differ. */
+export async function countChangedPixels(
+  readings: Readings,
+  a: Scene,
+  b: Scene,
+): Promise<number | null> {
+  if (a.size.some((side, axis) => side !== b.size[axis])) return null;
+  const [first, second] = (await Promise.all([readings.linear(a), readings.linear(b)]))
+    .map(({ data }) => new Uint32Array(data.buffer));
+  let count = 0;
+  for (let i = 0; i < first.length; i += 4) {
+    const isSame = first[i] === second[i] && first[i + 1] === second[i + 1] &&
+      first[i + 2] === second[i + 2] && first[i + 3] === second[i + 3];
+    if (!isSame) count++;
+  }
+  return count;
+}

@@ -1,0 +1,217 @@
+import { planFrame } from "../scene/frame_plan.ts";
+import type { Scene } from "../scene/scene.ts";
+import { hashOf } from "../support/hash.ts";
+import { countChangedPixels, type Drawing } from "./drawing.ts";
+import { luminanceReader } from "./luminance.ts";
+import { checkPoints, type Point } from "./points.ts";
+import type { Readings } from "./readings.ts";
+
+/** The `variant` of the baseline's own rows. */
+export const BASELINE = "baseline";
+
+export interface ExperimentPlan<F = Drawing> {
+  /** What is taken as right. It must be of the same meshes, so that points correspond by triangle. */
+  readonly reference: F;
+  /** What each variant is judged against. */
+  readonly baseline: F;
+  readonly variants: Readonly<Record<string, F>>;
+  readonly points: readonly Point[];
+}
+
+export type Outcome = "improved" | "worsened" | "unchanged" | "excluded";
+
+/** One point in one variant. Luminances are scene-linear, at pixel centres. */
+export interface PointRow {
+  readonly variant: string;
+  /** Counted from 1, in the order given. */
+  readonly point: number;
+  readonly part: string;
+  readonly triangle: number;
+  readonly x: number | null;
+  readonly y: number | null;
+  readonly referenceLuminance: number | null;
+  readonly luminance: number | null;
+  /** `luminance / referenceLuminance`. */
+  readonly ratio: number | null;
+  /** `|ratio − 1|`. */
+  readonly error: number | null;
+  /** Against the baseline. Null in the baseline's own rows, unless excluded. */
+  readonly outcome: Outcome | null;
+  /** Why it is excluded. */
+  readonly reason: string | null;
+}
+
+export interface SummaryRow {
+  readonly variant: string;
+  /** The points that count. The rest are excluded. */
+  readonly points: number;
+  /** The mean absolute luminance-ratio error over them. */
+  readonly meanError: number | null;
+  /** The baseline's, over the same points. */
+  readonly baselineError: number | null;
+  readonly improved: number | null;
+  readonly worsened: number | null;
+  readonly unchanged: number | null;
+  readonly excluded: number;
+  /** Over the whole frame, against the baseline. */
+  readonly changedPixels: number | null;
+  /** Whether it shades exactly the baseline's surface points. */
+  readonly identicalInputs: boolean;
+  readonly valid: boolean;
+  readonly note: string | null;
+}
+
+export interface ExperimentData extends ExperimentPlan {
+  readonly rows: readonly PointRow[];
+  readonly summary: readonly SummaryRow[];
+}
+
+/** A difference in error this small is float32 rounding, and counts as none. */
+const ROUNDING = 1e-5;
+
+interface Measure {
+  readonly x?: number;
+  readonly y?: number;
+  readonly luminance?: number;
+  readonly reason?: string;
+}
+
+export async function runExperiment(
+  readings: Readings,
+  plan: ExperimentPlan,
+): Promise<ExperimentData> {
+  const { reference, baseline, variants } = plan;
+  const points = checkPoints(plan.points);
+  if (Object.keys(variants).length === 0 || Object.hasOwn(variants, BASELINE)) {
+    throw new RangeError(
+      `Cannot run the experiment: give at least one variant, and name none "${BASELINE}".`,
+    );
+  }
+  const truth = await measure(readings, reference, points, "the reference");
+  const rows: PointRow[] = [];
+  const summary: SummaryRow[] = [];
+
+  for (const [variant, drawing] of [[BASELINE, baseline] as const, ...Object.entries(variants)]) {
+    if (topologyOf(drawing.scene) !== topologyOf(reference.scene)) {
+      throw new RangeError(
+        `Cannot compare "${variant}" with the reference: their meshes differ, so triangles do not correspond.`,
+      );
+    }
+    const isBaseline = variant === BASELINE;
+    const measures = await measure(
+      readings,
+      drawing,
+      points,
+      isBaseline ? "the baseline" : "the variant",
+    );
+    const own = points.map((point, i) =>
+      pointRow(variant, i, point, truth[i], measures[i], rows[i])
+    );
+    rows.push(...own);
+
+    const counted = own.filter(({ outcome }) => outcome !== "excluded");
+    const mean = (errors: (number | null)[]): number | null =>
+      errors.length === 0
+        ? null
+        : errors.reduce((sum: number, error) => sum + error!, 0) / errors.length;
+    const tally = (wanted: Outcome): number | null =>
+      isBaseline ? null : own.filter(({ outcome }) => outcome === wanted).length;
+    const changedPixels = isBaseline
+      ? null
+      : await countChangedPixels(readings, baseline.scene, drawing.scene);
+    const identicalInputs =
+      planFrame(drawing.scene).keys.visibility === planFrame(baseline.scene).keys.visibility;
+    const faults = [...new Set([reference, baseline, drawing].flatMap(({ faults }) => faults))];
+    const edits = editsBetween(baseline.scene, drawing.scene);
+    const notes = [
+      ...faults.map((fault) => `Invalid: ${fault}.`),
+      changedPixels === 0 && "It alters no pixel.",
+      !identicalInputs &&
+      "Visibility differs, so these are nearby samples and not identical inputs.",
+      edits > 1 && `${edits} edits at once: the result cannot be credited to one.`,
+    ];
+    summary.push({
+      variant,
+      points: counted.length,
+      meanError: mean(counted.map(({ error }) => error)),
+      baselineError: mean(counted.map(({ point }) => rows[point - 1].error)),
+      improved: tally("improved"),
+      worsened: tally("worsened"),
+      unchanged: tally("unchanged"),
+      excluded: own.length - counted.length,
+      changedPixels,
+      identicalInputs,
+      valid: faults.length === 0,
+      note: notes.filter(Boolean).join(" ") || null,
+    });
+  }
+  return { reference, baseline, variants, points, rows, summary };
+}
+
+async function measure(
+  readings: Readings,
+  { scene, faults }: Drawing,
+  points: readonly Point[],
+  role: string,
+): Promise<Measure[]> {
+  const [surveyor, image] = await Promise.all([readings.surveyor(scene), readings.linear(scene)]);
+  const luminanceAt = luminanceReader(scene, image);
+  return points.map((point) => {
+    const sighting = surveyor.sight(point);
+    if (sighting.reason !== undefined) return { reason: `${sighting.reason} in ${role}` };
+    const { x, y } = sighting;
+    return faults.length > 0
+      ? { x, y, reason: `${role} is invalid` }
+      : { x, y, luminance: luminanceAt(x, y) };
+  });
+}
+
+function pointRow(
+  variant: string,
+  index: number,
+  point: Point,
+  truth: Measure,
+  own: Measure,
+  baseline?: PointRow,
+): PointRow {
+  const unmeasured = truth.reason ?? own.reason ??
+    (truth.luminance! > 0 ? null : "the reference has no luminance");
+  const ratio = unmeasured ? null : own.luminance! / truth.luminance!;
+  const error = ratio === null ? null : Math.abs(ratio - 1);
+  const reason = unmeasured ?? baseline?.reason ?? null;
+  let outcome: Outcome | null = reason ? "excluded" : null;
+  if (baseline && !reason) {
+    const gain = baseline.error! - error!;
+    outcome = Math.abs(gain) <= ROUNDING ? "unchanged" : gain > 0 ? "improved" : "worsened";
+  }
+  return {
+    variant,
+    point: index + 1,
+    part: point.part,
+    triangle: point.triangle,
+    x: own.x ?? null,
+    y: own.y ?? null,
+    referenceLuminance: truth.luminance ?? null,
+    luminance: own.luminance ?? null,
+    ratio,
+    error,
+    outcome,
+    reason,
+  };
+}
+
+function topologyOf({ model }: Scene): string {
+  return hashOf(model.meshes.map(({ name, indices, uv0 }) => [name, indices, uv0]));
+}
+
+/** How many things were edited differently in two scenes. Two values for one thing count once. */
+function editsBetween(a: Scene, b: Scene): number {
+  const [first, second] = [a, b].map(({ history }) =>
+    Map.groupBy(history, ({ subject }) => subject)
+  );
+  const hashesIn = (side: typeof first, subject: string): string =>
+    (side.get(subject) ?? []).map(({ hash }) => hash).join();
+  return [...new Set([...first.keys(), ...second.keys()])].filter((subject) =>
+    hashesIn(first, subject) !== hashesIn(second, subject)
+  ).length;
+}

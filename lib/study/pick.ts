@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { type Scene, selectParts } from "../scene/scene.ts";
+import { checked } from "../support/checked.ts";
+import type { Point, Surveyor } from "./points.ts";
+import type { Readings } from "./readings.ts";
+import { findTerm } from "./term_lookup.ts";
+
+const PICK_SCHEMA = z.strictObject({
+  /** Names of parts or of their materials. By default, all. */
+  part: z.union([z.string(), z.array(z.string())]).optional(),
+  count: z.int().min(1).default(8),
+  seed: z.int32().default(1),
+  /** Keeps points at which each scalar term lies from the first number to the second. */
+  where: z.record(z.string(), z.tuple([z.number(), z.number()])).default({}),
+});
+
+export type PickOptions = z.input<typeof PICK_SCHEMA>;
+
+/** A well-mixed 26-bit number, so that it and a pixel's index fit one double exactly. */
+function rank(seed: number, x: number, y: number): number {
+  let h = Math.imul(seed, 0x9e3779b1) ^ Math.imul(x, 0x85ebca6b) ^ Math.imul(y, 0xc2b2ae35);
+  for (const factor of [0x7feb352d, 0x846ca68b, 0x9e3779b1]) h = Math.imul(h ^ h >>> 15, factor);
+  return h >>> 6;
+}
+
+const PIXEL_RANGE = 2 ** 26;
+
+/** Visible points away from edges, chosen by a hash of seed and position, so the same on any adapter. */
+export async function pickPoints(
+  readings: Readings,
+  scene: Scene,
+  options: PickOptions = {},
+): Promise<Point[]> {
+  const { part, count, seed, where } = checked(PICK_SCHEMA, options, "pick points");
+  const parts = selectParts(scene, part);
+  const surveyor = await readings.surveyor(scene);
+  const conditions = Object.entries(where).map(([name, range]) => condition(surveyor, name, range));
+  const { width, height, starts, faces } = surveyor.layers;
+
+  const order = new Float64Array(Math.min(faces.length, width * height));
+  let covered = 0;
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    if (starts[pixel] === starts[pixel + 1]) continue;
+    order[covered++] = rank(seed, pixel % width, Math.floor(pixel / width)) * PIXEL_RANGE + pixel;
+  }
+
+  const points: Point[] = [];
+  for (const ranked of order.subarray(0, covered).sort()) {
+    const [x, y] = [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
+    const face = surveyor.faceAt(x, y, parts);
+    if (
+      face === undefined || !conditions.every((holds) => holds(face, x, y)) ||
+      !surveyor.isInterior(face, x, y)
+    ) continue;
+    if (points.push(surveyor.pointAt(face, x, y)) === count) return points;
+  }
+  const among = `${part ?? "the frame"}${
+    conditions.length > 0 ? ` where ${JSON.stringify(where)}` : ""
+  }`;
+  throw new RangeError(
+    `Cannot pick ${count} points on ${among}: only ${points.length} are visible and away from edges.`,
+  );
+}
+
+function condition(
+  surveyor: Surveyor,
+  name: string,
+  [low, high]: [number, number],
+): (face: number, x: number, y: number) => boolean {
+  const { twin } = surveyor;
+  const term = findTerm(twin.plan, name);
+  if (term.leaves.length > 1 || term.leaves[0].size > 1) {
+    throw new TypeError(`Cannot pick by "${name}": it is not a scalar.`);
+  }
+  const byPart = new Map(
+    twin.plan.runs.flatMap((run) =>
+      run.parts.map((part) => [part, { run, captures: term.capturesIn(run) }])
+    ),
+  );
+  return (face, x, y) => {
+    const { run, captures } = byPart.get(surveyor.partOf(face))!;
+    if (!captures) return false;
+    const [{ values, executed }] = twin.capture(
+      run,
+      captures,
+      Float64Array.of(face, x + 0.5, y + 0.5),
+    );
+    return executed[0] === 1 && values[0] >= low && values[0] <= high;
+  };
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import type { Vec3 } from "../assets/model.ts";
+import { partOfTriangle } from "../scene/frame_plan.ts";
+import { facesAt, type Layers } from "../scene/layers.ts";
+import { VEC3_SCHEMA } from "../scene/pose.ts";
+import { checked } from "../support/checked.ts";
+import { unknownName } from "../support/names.ts";
+import type { FrameTwin } from "../twin/frame_twin.ts";
+
+/** A place on the surface. It means the same place in every frame of the same mesh. */
+export interface Point {
+  readonly part: string;
+  /** Counted within the part. */
+  readonly triangle: number;
+  /** The weights of the triangle's three corners. */
+  readonly barycentrics: Vec3;
+}
+
+/** Where a frame shows a point, or why it does not. */
+export type Sighting =
+  | { readonly x: number; readonly y: number; readonly face: number; readonly reason?: undefined }
+  | {
+    readonly x?: undefined;
+    readonly y?: undefined;
+    readonly face?: undefined;
+    readonly reason: string;
+  };
+
+interface Barycentrics {
+  readonly weights: Vec3;
+  readonly dx: Vec3;
+  readonly dy: Vec3;
+}
+
+const POINTS = z.array(
+  z.object({ part: z.string(), triangle: z.int().min(0), barycentrics: VEC3_SCHEMA }),
+)
+  .min(1, "give at least one point");
+
+/** Surfaces that are this many pixel widths apart in depth, for each pixel between, are not one. */
+const STEEPEST_SLOPE = 4;
+
+export function checkPoints(points: readonly Point[]): readonly Point[] {
+  return checked(POINTS, points, "use these points");
+}
+
+/** Moves between one frame's pixels and its surface. */
+export class Surveyor {
+  constructor(readonly twin: FrameTwin, readonly layers: Layers) {}
+
+  partOf(face: number): number {
+    return partOfTriangle(this.twin.plan.geometry, face >>> 1);
+  }
+
+  /** The front face at a pixel among those of some parts. */
+  faceAt(x: number, y: number, parts: readonly number[]): number | undefined {
+    if (x < 0 || y < 0 || x >= this.layers.width || y >= this.layers.height) return undefined;
+    return facesAt(this.layers, x, y).findLast((face) => parts.includes(this.partOf(face)));
+  }
+
+  /** The point of a face that lies under a pixel's centre. */
+  pointAt(face: number, x: number, y: number): Point {
+    const { scene, geometry } = this.twin.plan;
+    const part = this.partOf(face);
+    const triangle = (face >>> 1) - geometry.ranges[part].firstTriangle;
+    return {
+      part: scene.parts[part].name,
+      triangle,
+      barycentrics: this.#barycentrics(face, x, y).weights,
+    };
+  }
+
+  /** Finds a point at the pixel centre nearest to it, on its own triangle or one beside it. */
+  sight({ part: name, triangle, barycentrics }: Point): Sighting {
+    const { scene, geometry } = this.twin.plan;
+    const part = scene.parts.findIndex((candidate) => candidate.name === name);
+    if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
+    const { firstTriangle, triangleCount } = geometry.ranges[part];
+    if (triangle >= triangleCount) {
+      throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
+    }
+
+    const [across, down, distance] = this.#project(firstTriangle + triangle, barycentrics);
+    const [x, y] = [Math.floor(across), Math.floor(down)];
+    if (!(distance > 0 && x >= 0 && y >= 0 && x < scene.size[0] && y < scene.size[1])) {
+      return { reason: "off screen" };
+    }
+    const faces = facesAt(this.layers, x, y);
+    const face = faces.find((face) => face >>> 1 === firstTriangle + triangle) ??
+      faces.findLast((face) => this.partOf(face) === part && this.#isNear(distance, face, x, y, 1));
+    return face === undefined ? { reason: "hidden" } : { x, y, face };
+  }
+
+  /** Whether a pixel is clear of silhouettes, of other parts, and of its own triangle's edges. */
+  isInterior(face: number, x: number, y: number): boolean {
+    // Rasterisers differ by a 256th of a pixel, so all agree on a centre this far from an edge.
+    const [EDGE_MARGIN, REACH] = [0.03, 2];
+    const { weights, dx, dy } = this.#barycentrics(face, x, y);
+    if (weights.some((weight, i) => weight <= EDGE_MARGIN * Math.hypot(dx[i], dy[i]))) return false;
+    const distance = this.#project(face >>> 1, weights)[2];
+    return [[-REACH, 0], [REACH, 0], [0, -REACH], [0, REACH]].every(([stepX, stepY]) => {
+      const neighbour = this.faceAt(x + stepX, y + stepY, [this.partOf(face)]);
+      return neighbour !== undefined &&
+        this.#isNear(distance, neighbour, x + stepX, y + stepY, REACH);
+    });
+  }
+
+  #isNear(distance: number, face: number, x: number, y: number, pixelsApart: number): boolean {
+    const { camera, size } = this.twin.plan.scene;
+    const pixelWidth = 2 * distance * Math.tan(camera.fieldOfView * Math.PI / 360) / size[1];
+    const other = this.#project(face >>> 1, this.#barycentrics(face, x, y).weights)[2];
+    return Math.abs(other - distance) <= STEEPEST_SLOPE * pixelsApart * pixelWidth;
+  }
+
+  #barycentrics(face: number, x: number, y: number): Barycentrics {
+    return this.twin.shared("surface::barycentricsAt")(face >>> 1, [
+      x + 0.5,
+      y + 0.5,
+    ]) as unknown as Barycentrics;
+  }
+
+  #project(triangle: number, weights: Vec3): Vec3 {
+    return this.twin.shared("surface::pixelOf")(triangle, weights) as unknown as Vec3;
+  }
+}

@@ -1,0 +1,89 @@
+import { captureOnGpu } from "../render/probe_pass.ts";
+import type { Scene } from "../scene/scene.ts";
+import type { Precision } from "../twin/code.ts";
+import type { Captured } from "../wgsl/capture.ts";
+import { checkPoints, type Point } from "./points.ts";
+import type { Readings } from "./readings.ts";
+import { findTerm, termsIn } from "./term_lookup.ts";
+
+/** One number of one term at one point. A value is null where the term did not execute. */
+export interface ProbeRow {
+  /** Counted from 1, in the order given. */
+  readonly point: number;
+  readonly part: string;
+  readonly x: number | null;
+  readonly y: number | null;
+  readonly term: string;
+  readonly gpu: number | null;
+  readonly twin: number | null;
+  /** `gpu − twin`. */
+  readonly difference: number | null;
+  /** Why a value is null. */
+  readonly reason: string | null;
+}
+
+/** Terms at points, from the GPU and from the twin. With no names, every term outside a loop. */
+export async function probe(
+  readings: Readings,
+  scene: Scene,
+  points: readonly Point[],
+  names?: readonly string[],
+  precision?: Precision,
+): Promise<ProbeRow[]> {
+  points = checkPoints(points);
+  if (names?.length === 0) throw new RangeError("Cannot probe an empty list of terms.");
+  const [surveyor, twin] = await Promise.all([
+    readings.surveyor(scene),
+    readings.twin(scene, precision),
+  ]);
+  const { plan } = twin;
+  const wanted = names ??
+    termsIn(plan).filter(({ loopDepth }) => loopDepth === 0).map(({ address }) => address);
+  const terms = wanted.map((name) => findTerm(plan, name));
+  const sightings = points.map((point) => surveyor.sight(point));
+
+  const found = new Map<number, { sample: number; byLabel: Map<string, Captured[]> }>();
+  await Promise.all(plan.runs.map(async (run) => {
+    const here = [...sightings.keys()].filter((i) =>
+      !sightings[i].reason && run.parts.includes(surveyor.partOf(sightings[i].face!))
+    );
+    const captures = terms.flatMap((term) => term.capturesIn(run) ?? []);
+    if (here.length === 0 || captures.length === 0) return;
+    const samples = new Float64Array(
+      here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
+    );
+    const onGpu = await captureOnGpu(readings.renderer.gpu, plan, run, captures, samples);
+    const onTwin = twin.capture(run, captures, samples);
+    const byLabel = new Map(captures.map(({ label }, c) => [label, [onGpu[c], onTwin[c]]]));
+    here.forEach((index, sample) => found.set(index, { sample, byLabel }));
+  }));
+
+  const leaves = terms.flatMap((term) => term.leaves);
+  return points.flatMap(({ part }, index) => {
+    const { x = null, y = null, reason } = sightings[index];
+    const { sample = 0, byLabel } = found.get(index) ?? {};
+    return leaves.flatMap(({ label, size }) =>
+      Array.from({ length: size }, (_, k): ProbeRow => {
+        const sides = byLabel?.get(label);
+        const [gpu = null, twin = null] = sides?.map(({ values, executed }) =>
+          executed[sample] ? values[sample * 4 + k] : null
+        ) ?? [];
+        const difference = gpu === null || twin === null ? null : gpu - twin;
+        const why = difference !== null
+          ? null
+          : reason ?? (sides ? "did not execute" : "not in this material");
+        return {
+          point: index + 1,
+          part,
+          x,
+          y,
+          term: size === 1 ? label : `${label}.${"xyzw"[k]}`,
+          gpu,
+          twin,
+          difference,
+          reason: why,
+        };
+      })
+    );
+  });
+}

@@ -1,0 +1,41 @@
+import type { FloatImage } from "../assets/exr.ts";
+import type { Renderer } from "../render/renderer.ts";
+import { planFrame } from "../scene/frame_plan.ts";
+import type { Layers } from "../scene/layers.ts";
+import { type Scene, sceneId } from "../scene/scene.ts";
+import { RecentResults } from "../support/memo.ts";
+import type { Precision } from "../twin/code.ts";
+import { FrameTwin } from "../twin/frame_twin.ts";
+import { Surveyor } from "./points.ts";
+
+/** What studies read of scenes. The last few of each kind are kept, and must not be written to. */
+export class Readings {
+  readonly #linear = new RecentResults<Promise<FloatImage>>(6);
+  readonly #layers = new RecentResults<Promise<Layers>>(4);
+  readonly #twins = new RecentResults<Promise<FrameTwin>>(4);
+
+  constructor(readonly renderer: Renderer) {}
+
+  linear(scene: Scene): Promise<FloatImage> {
+    return this.#linear.get(sceneId(scene), () => this.renderer.readLinear(scene));
+  }
+
+  layers(scene: Scene): Promise<Layers> {
+    return this.#layers.get(
+      planFrame(scene).keys.visibility,
+      () => this.renderer.readLayers(scene),
+    );
+  }
+
+  twin(scene: Scene, precision: Precision = "float64"): Promise<FrameTwin> {
+    return this.#twins.get(
+      sceneId(scene) + precision,
+      async () =>
+        new FrameTwin(planFrame(scene), await this.renderer.readShadowMap(scene), precision),
+    );
+  }
+
+  async surveyor(scene: Scene): Promise<Surveyor> {
+    return new Surveyor(...await Promise.all([this.twin(scene), this.layers(scene)]));
+  }
+}
