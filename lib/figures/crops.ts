@@ -4,6 +4,7 @@ import type { Rectangle } from "../scene/frame_plan.ts";
 import { selectParts } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
+import { unknownName } from "../support/names.ts";
 import { BASELINE, type ExperimentData } from "../study/experiment.ts";
 import { luminanceReader } from "../study/luminance.ts";
 import type { Readings } from "../study/readings.ts";
@@ -12,11 +13,13 @@ import { formatNumber, percent } from "./markup.ts";
 import { locationPanel, markerElements } from "./location.ts";
 import { paint, scheme, stripOf } from "./palette.ts";
 import { type Panel, sheet } from "./sheet.ts";
-import { framesOf } from "./sources.ts";
+import { baselineTitle, framesOf } from "./sources.ts";
 
 const CROP_SCHEMA = z.strictObject({
   /** A part's name, a point's number or a pixel. By default, where the baseline is farthest from the reference. */
   around: z.union([z.string(), z.int().min(1), z.tuple([z.int(), z.int()])]).optional(),
+  /** The variants to show beside the reference and the baseline. By default, all. */
+  variants: z.array(z.string()).optional(),
   /** The side of the crop, in the frame's pixels. */
   size: z.int().min(8).default(180),
   /** Each pixel becomes a square of this side. */
@@ -35,8 +38,18 @@ export async function cropFigure(
   data: ExperimentData,
   options: CropOptions = {},
 ): Promise<Figure> {
-  const { around, size, zoom } = checked(CROP_SCHEMA, options, "crop");
-  const sources = framesOf(data);
+  const known = Object.keys(data.variants);
+  const { around, variants = known, size, zoom } = checked(CROP_SCHEMA, options, "crop");
+  for (const name of variants) if (!known.includes(name)) throw unknownName("variant", name, known);
+  const shown = data.summary.filter(({ variant }) =>
+    variant === BASELINE || variants.includes(variant)
+  );
+  const sources = framesOf({
+    ...data,
+    variants: Object.fromEntries(
+      shown.slice(1).map(({ variant }) => [variant, data.variants[variant]]),
+    ),
+  });
   const scenes = Object.values(sources).map(({ scene }) => scene);
   if (
     new Set(scenes.map(({ camera, size, display }) => hashOf([camera, size, display]))).size > 1
@@ -71,8 +84,8 @@ export async function cropFigure(
   );
   const headings = [
     { title: "Reference", note: `Original pixels, shown ${zoom}×` },
-    ...data.summary.map(({ variant, meanError, points }, i) => ({
-      title: `${String.fromCharCode(65 + i % 26)}: ${variant}`,
+    ...shown.map(({ variant, meanError, points }, i) => ({
+      title: `${String.fromCharCode(65 + i % 26)}: ${i === 0 ? baselineTitle(data) : variant}`,
       note: `Mean error ${percent(meanError)} over ${points} points`,
     })),
   ];

@@ -4,11 +4,11 @@ import { Figure } from "./figure.ts";
 import { document, percent, svg } from "./markup.ts";
 import { FAINT_INK, FONT_FAMILY, INK, page, pageToPng, wrap } from "./page.ts";
 import { BLUE, GREY, VERMILION } from "./palette.ts";
-import { framesOf } from "./sources.ts";
+import { baselineTitle, framesOf } from "./sources.ts";
 
 const WIDTH = 760;
 const PLOT_HEIGHT = 200;
-const MARGIN = 56;
+const MARGIN = 64;
 const OUTCOME_COLORS = { improved: BLUE, worsened: VERMILION, unchanged: GREY };
 
 /** For each variant, how every point's luminance moved from the baseline's. */
@@ -20,8 +20,8 @@ export async function errorPlot(data: ExperimentData): Promise<Figure> {
   ];
   const padding = Math.max(0.08 * (high - low), 0.5);
 
-  const elements = [legend()];
-  let top = 40;
+  const elements = [legend(baselineTitle(data))];
+  let top = 54;
   for (const summary of data.summary.filter(({ variant }) => variant !== BASELINE)) {
     for (const line of wrap(summary.variant, WIDTH - 2 * MARGIN, 14)) {
       elements.push(
@@ -84,11 +84,12 @@ function variantPlot({ rows, points }: ExperimentData, variant: string, domain: 
     },
     y: {
       label: "Luminance error (%)",
+      labelOffset: MARGIN - 12,
       labelAnchor: "center",
       labelArrow: false,
       domain,
       grid: true,
-      ticks: 5,
+      ticks: 6,
       tickFormat: (y: number) => y > 0 ? `+${y}` : String(y).replace("-", "−"),
     },
     color: { type: "identity" },
@@ -119,22 +120,22 @@ function variantPlot({ rows, points }: ExperimentData, variant: string, domain: 
   return plot;
 }
 
-function legend(): Element {
-  const keys = [
-    { label: BASELINE, fill: "white", stroke: INK },
-    ...Object.entries(OUTCOME_COLORS).map(([label, fill]) => ({ label, fill, stroke: fill })),
+function legend(baseline: string): Element {
+  const key = (x: number, y: number, label: string, fill: string, stroke = fill): Element[] => [
+    svg("circle", { cx: x + 4, cy: y - 4, r: 4, fill, stroke }),
+    svg("text", { x: x + 14, y }, label),
   ];
   return svg(
     "g",
     { "font-size": 12 },
-    ...keys.flatMap(({ label, ...colors }, i) => [
-      svg("circle", { cx: MARGIN + 4 + i * 96, cy: 20, r: 4, ...colors }),
-      svg("text", { x: MARGIN + 14 + i * 96, y: 24 }, label),
-    ]),
+    ...key(MARGIN, 22, baseline, "white", INK),
+    ...Object.entries(OUTCOME_COLORS).flatMap(([label, fill], i) =>
+      key(MARGIN + i * 96, 42, label, fill)
+    ),
     svg(
       "text",
-      { x: WIDTH - 20, y: 24, "text-anchor": "end", fill: FAINT_INK },
-      "Scene-linear; 0 is the reference",
+      { x: WIDTH - 20, y: 42, "text-anchor": "end", fill: FAINT_INK },
+      "Scene-linear light; 0 is the reference",
     ),
   );
 }

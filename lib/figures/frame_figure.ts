@@ -4,6 +4,7 @@ import { checkPoints, type Point } from "../study/points.ts";
 import type { Readings } from "../study/readings.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { markerElements } from "./location.ts";
+import { formatNumber } from "./markup.ts";
 import { sheet } from "./sheet.ts";
 
 export interface FrameFigureOptions {
@@ -20,9 +21,9 @@ export async function frameFigure(
   { points, title }: FrameFigureOptions = {},
 ): Promise<Figure> {
   const { scene } = drawing;
+  const { exposure, transform } = scene.display;
   const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
-  const note =
-    `sRGB, after ${scene.display.exposure} stops of exposure and the ${scene.display.transform} transform`;
+  const note = `sRGB, at exposure ${formatNumber(exposure)} EV with the ${transform} transform`;
   if (!points && !title) {
     return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image));
   }

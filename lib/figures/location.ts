@@ -13,11 +13,21 @@ export interface Marker {
   readonly y: number;
 }
 
+/** Where a label may go, from its ring, best first. */
+const LABEL_OFFSETS = [[12, -10], [-12, -10], [12, 10], [-12, 10], [0, -14], [0, 14]];
+
 /** Rings, with their labels, round pixels of a picture that is shown `scale` times its size. */
 export function markerElements(markers: readonly Marker[], scale: number): Element[] {
-  return markers.flatMap(({ label, x, y }) => {
-    const [cx, cy] = [(x + 0.5) * scale, (y + 0.5) * scale];
-    const text = { x: cx + 7, y: cy - 4, "font-size": 12, "font-weight": 600 };
+  const centres = markers.map(({ x, y }) => [(x + 0.5) * scale, (y + 0.5) * scale]);
+  const taken = [...centres];
+  const isFree = ([x, y]: number[]): boolean =>
+    taken.every(([u, v]) => Math.abs(u - x) > 15 || Math.abs(v - y) > 9);
+  return markers.flatMap(({ label }, i) => {
+    const [cx, cy] = centres[i];
+    const places = LABEL_OFFSETS.map(([dx, dy]) => [cx + dx, cy + dy]);
+    const [x, y] = places.find(isFree) ?? places[0];
+    taken.push([x, y]);
+    const text = { x, y: y + 4, "text-anchor": "middle", "font-size": 12, "font-weight": 600 };
     return [
       svg("circle", { cx, cy, r: 4, fill: "none", stroke: INK, "stroke-width": 3.5 }),
       svg("circle", { cx, cy, r: 4, fill: "none", stroke: YELLOW, "stroke-width": 1.5 }),

@@ -1,10 +1,22 @@
 import type { Drawing } from "../study/drawing.ts";
 import type { ExperimentPlan } from "../study/experiment.ts";
 
+const LONGEST_TITLE = 60;
+
 /** The frames of an experiment, by their roles. */
 export function framesOf(
   { reference, baseline, variants }: ExperimentPlan,
 ): Record<string, Drawing> {
   const named = Object.entries(variants).map(([name, drawing]) => [`variant: ${name}`, drawing]);
   return { reference, baseline, ...Object.fromEntries(named) };
+}
+
+/** The names of the changes that the baseline has and the reference does not, in one line. */
+export function baselineTitle({ reference, baseline }: ExperimentPlan): string {
+  const shared = new Set(reference.scene.history.map(({ hash }) => hash));
+  const names = new Set(
+    baseline.scene.history.filter(({ hash }) => !shared.has(hash)).map(({ change }) => change),
+  );
+  const text = [...names].join("; ");
+  return text === "" || text.length > LONGEST_TITLE ? "baseline" : `baseline, ${text}`;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shrink } from "../assets/mips.ts";
 import { srgbByte } from "../assets/srgb.ts";
-import { frozen } from "../support/hash.ts";
+import { supersampled } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { Readings } from "../study/readings.ts";
@@ -20,7 +20,7 @@ const TERM_FIGURE_SCHEMA = z.strictObject({
   /** Shows a three-component term as three scalars, and not as a colour or direction. */
   channels: z.boolean().default(false),
   columns: z.int().min(1).default(3),
-  /** Each panel's width in pixels. By default the frame's, or less so that a row fits a page. */
+  /** Each panel's width, up to the frame's. By default several terms are reduced to fit a page. */
   width: z.int().min(1).max(4096).optional(),
 });
 
@@ -45,12 +45,10 @@ export async function termFigure(
   );
   if (names.length === 0) throw new RangeError("Cannot picture an empty list of terms.");
   const [frameWidth, frameHeight] = drawing.scene.size;
-  const width = wanted ?? (names.length > 1 ? Math.min(frameWidth, WIDTH_IN_A_ROW) : frameWidth);
+  const width = Math.min(frameWidth, wanted ?? (names.length > 1 ? WIDTH_IN_A_ROW : frameWidth));
   const height = Math.max(1, Math.round(frameHeight * width / frameWidth));
-  const scene = frozen({
-    ...drawing.scene,
-    size: [width * FIGURE_SUPERSAMPLE, height * FIGURE_SUPERSAMPLE] as const,
-  });
+  // Reducing the frame's own pixels smooths edges enough.
+  const scene = supersampled(drawing.scene, width > frameWidth / 1.5 ? FIGURE_SUPERSAMPLE : 1);
 
   const panels: Panel[] = [];
   for (const name of names) {
@@ -58,7 +56,10 @@ export async function termFigure(
       const groups = field.size === 3 && !channels
         ? [[0, 1, 2]]
         : Array.from({ length: field.size }, (_, k) => [k]);
-      panels.push(...groups.map((components) => panelOf(field, components, range)));
+      for (const components of groups) {
+        const panel = panelOf(field, components, range);
+        panels.push({ ...panel, image: shrink(panel.image, width, height, "srgb") });
+      }
     }
   }
   const caption = `The terms ${
@@ -101,7 +102,7 @@ function panelOf(
   return {
     title: label.slice(label.lastIndexOf("/") + 1),
     note: [reading, ...[...remarks].sort()].join(" "),
-    image: shrink(image, width / FIGURE_SUPERSAMPLE, height / FIGURE_SUPERSAMPLE, "srgb"),
+    image,
     legend: {
       strip: stripOf(isVector ? (t) => Array(3).fill(byteOf(t)) : viridis),
       labels: [low, (low + high) / 2, high].map((value) => formatNumber(value, 3)),

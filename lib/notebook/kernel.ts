@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { Dealer, Subscriber } from "zeromq";
+import { ZmtpSocket } from "./zmtp.ts";
 
 /** A Jupyter message. */
 export interface Message {
@@ -12,14 +12,23 @@ const HOST = "127.0.0.1";
 const DELIMITER = "<IDS|MSG>";
 const END_OF_CELL = "twinshade_end_of_cell";
 const PORT_NAMES = ["shell_port", "iopub_port", "stdin_port", "control_port", "hb_port"];
+const RETRY_MILLISECONDS = 20;
 
-/** Deno's Jupyter kernel in a child process, driven over ZeroMQ. */
+/** Left alone, the kernel hangs on a throw in a timer, and says nothing of a stray rejection. */
+const REPORT_STRAY_ERRORS = `
+for (const type of ["error", "unhandledrejection"]) {
+  addEventListener(type, (event) => {
+    event.preventDefault();
+    Deno.jupyter.broadcast("error", { traceback: ["Uncaught " + Deno.inspect(event.error ?? event.reason)] });
+  });
+}`;
+
+/** Deno's Jupyter kernel in a child process. */
 export class Kernel implements AsyncDisposable {
-  readonly #shell = new Dealer({ linger: 0 });
-  readonly #broadcasts = new Subscriber({ linger: 0, receiveHighWaterMark: 0 });
   readonly #session = crypto.randomUUID();
-  /** Rejects when the kernel ends, so that nothing waits on it for ever. */
-  readonly #death: Promise<never>;
+  readonly #complaints: Promise<string>;
+  #shell?: ZmtpSocket;
+  #broadcasts?: ZmtpSocket;
   #hasEnded = false;
 
   private constructor(
@@ -27,14 +36,8 @@ export class Kernel implements AsyncDisposable {
     private readonly key: string,
     private readonly connectionFile: string,
   ) {
-    const complaints = new Response(process.stderr).text();
-    this.#death = process.status.then(async ({ code, signal }) => {
-      this.#hasEnded = true;
-      throw new Error(
-        `The kernel ended with ${signal ?? `status ${code}`}.\n${await complaints}`.trim(),
-      );
-    });
-    this.#death.catch(() => {});
+    this.#complaints = new Response(process.stderr).text();
+    process.status.then(() => this.#hasEnded = true);
   }
 
   static async start(cwd: string, env: Record<string, string>): Promise<Kernel> {
@@ -54,7 +57,7 @@ export class Kernel implements AsyncDisposable {
       }),
     );
 
-    const args = ["jupyter", "--kernel", "--conn", connectionFile];
+    const args = ["jupyter", "--quiet", "--kernel", "--conn", connectionFile];
     const process = new Deno.Command(Deno.execPath(), {
       args,
       cwd,
@@ -73,48 +76,73 @@ export class Kernel implements AsyncDisposable {
     return kernel;
   }
 
-  /** Runs code, and gives all that the kernel broadcast meanwhile. */
+  /** Runs code, and gives all that the kernel broadcast meanwhile. Throws if the code did. */
   async run(code: string): Promise<Message[]> {
-    await this.#request("execute_request", { code, silent: false, store_history: true });
-    // The kernel reports idle before its output has drained, so a marker shows where a cell ends.
-    const marker = `await Deno.jupyter.broadcast("${END_OF_CELL}", {});`;
-    await this.#request("execute_request", { code: marker, silent: true, store_history: false });
-    const messages: Message[] = [];
-    for (
-      let next = await this.#receive(this.#broadcasts);
-      next.type !== END_OF_CELL;
-      next = await this.#receive(this.#broadcasts)
-    ) {
-      messages.push(next);
+    const [reply, messages] = await Promise.all([
+      this.#execute(code),
+      this.#broadcastsUpToMarker(),
+    ]);
+    const failure = messages.find(({ type }) => type === "error")?.content;
+    if (failure) throw new Error((failure.traceback as string[]).join("\n"));
+    if (reply.status !== "ok") {
+      throw new Error("The kernel could not run it, and gives no reason. Check its syntax.");
     }
     return messages;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#shell.close();
-    this.#broadcasts.close();
+    this.#shell?.close();
+    this.#broadcasts?.close();
     if (!this.#hasEnded) this.process.kill("SIGKILL");
-    await this.#death.catch(() => {});
-    await Deno.remove(this.connectionFile);
+    await Promise.all([this.process.status, Deno.remove(this.connectionFile)]);
   }
 
   async #connect(ports: Record<string, number>): Promise<void> {
-    // A socket that connects before the kernel listens is never answered.
-    for (const port of [ports.shell_port, ports.iopub_port]) {
-      while (!await isListening(port)) await this.#pause();
-    }
-    this.#shell.connect(`tcp://${HOST}:${ports.shell_port}`);
-    this.#broadcasts.connect(`tcp://${HOST}:${ports.iopub_port}`);
-    this.#broadcasts.subscribe();
+    this.#shell = await this.#open(ports.shell_port, "DEALER");
+    this.#broadcasts = await this.#open(ports.iopub_port, "SUB");
     // What is broadcast before a subscription arrives is lost, so ask until an answer comes through.
-    while (!this.#broadcasts.readable) {
-      await this.#request("kernel_info_request", {});
-      await this.#pause();
-    }
+    const heard = this.#receive(this.#broadcasts).then(() => true, () => true);
+    do await this.#request("kernel_info_request", {}); while (
+      !await Promise.race([heard, delay(RETRY_MILLISECONDS, false)])
+    );
+    await this.run(REPORT_STRAY_ERRORS);
   }
 
-  #pause(): Promise<void> {
-    return Promise.race([delay(20), this.#death]);
+  async #open(port: number, type: "DEALER" | "SUB"): Promise<ZmtpSocket> {
+    while (!this.#hasEnded) {
+      try {
+        return await ZmtpSocket.connect(HOST, port, type);
+      } catch (error) {
+        if (!(error instanceof Deno.errors.ConnectionRefused)) throw error;
+        await delay(RETRY_MILLISECONDS);
+      }
+    }
+    return this.#reportEnd();
+  }
+
+  /** The kernel reports idle before its output has drained, so a marker follows each cell. */
+  async #execute(code: string): Promise<Message["content"]> {
+    const options = {
+      silent: false,
+      store_history: false,
+      user_expressions: {},
+      allow_stdin: false,
+      stop_on_error: false,
+    };
+    const { content } = await this.#request("execute_request", { ...options, code });
+    await this.#request("execute_request", {
+      ...options,
+      code: `await Deno.jupyter.broadcast("${END_OF_CELL}", {});`,
+    });
+    return content;
+  }
+
+  async #broadcastsUpToMarker(): Promise<Message[]> {
+    const messages: Message[] = [];
+    while (messages.at(-1)?.type !== END_OF_CELL) {
+      messages.push(await this.#receive(this.#broadcasts!));
+    }
+    return messages;
   }
 
   async #request(type: string, content: object): Promise<Message> {
@@ -126,32 +154,25 @@ export class Kernel implements AsyncDisposable {
       date: new Date().toISOString(),
       version: "5.3",
     };
-    const body = [header, {}, {}, {
-      user_expressions: {},
-      allow_stdin: false,
-      stop_on_error: false,
-      ...content,
-    }].map((part) => JSON.stringify(part));
-    await this.#shell.send([
-      DELIMITER,
-      createHmac("sha256", this.key).update(body.join("")).digest("hex"),
-      ...body,
-    ]);
-    return this.#receive(this.#shell);
+    const body = [header, {}, {}, content].map((part) => JSON.stringify(part));
+    const signature = createHmac("sha256", this.key).update(body.join("")).digest("hex");
+    await this.#shell!.send([DELIMITER, signature, ...body]).catch(() => this.#reportEnd());
+    return this.#receive(this.#shell!);
   }
 
-  async #receive(socket: Dealer | Subscriber): Promise<Message> {
-    const frames = (await Promise.race([socket.receive(), this.#death])).map(String);
-    const [_signature, header, _parent, _metadata, content] = frames.slice(
-      frames.indexOf(DELIMITER) + 1,
+  async #receive(socket: ZmtpSocket): Promise<Message> {
+    const parts = await socket.receive().catch(() => this.#reportEnd());
+    const [_signature, header, _parent, _metadata, content] = parts.slice(
+      parts.indexOf(DELIMITER) + 1,
     );
     return { type: JSON.parse(header).msg_type, content: JSON.parse(content) };
   }
-}
 
-function isListening(port: number): Promise<boolean> {
-  return Deno.connect({ hostname: HOST, port }).then(
-    (connection) => (connection.close(), true),
-    () => false,
-  );
+  /** A connection breaks only when the kernel ends, so this says how it ended. */
+  async #reportEnd(): Promise<never> {
+    const { code, signal } = await this.process.status;
+    throw new Error(
+      `The kernel ended with ${signal ?? `status ${code}`}.\n${await this.#complaints}`.trim(),
+    );
+  }
 }

@@ -51,16 +51,11 @@ export async function runNotebook(
   return notebook;
 }
 
-/** A cell's outputs as a notebook stores them. Throws the cell's error, if it had one. */
+/** A cell's outputs as a notebook stores them. */
 function outputsOf(messages: readonly Message[], count: number): object[] {
   const outputs: Record<string, unknown>[] = [];
   for (const { type, content } of messages) {
     const last = outputs.at(-1);
-    if (type === "error") {
-      throw new Error(
-        (content.traceback as string[]).join("\n") || `${content.ename}: ${content.evalue}`,
-      );
-    }
     if (type === "stream" && last?.name === content.name) last!.text += content.text as string;
     else if (type === "stream") {
       outputs.push({ name: content.name, output_type: type, text: content.text });

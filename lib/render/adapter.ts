@@ -26,7 +26,7 @@ async function prepareDriver(): Promise<void> {
   if (!Deno.env.has("XDG_RUNTIME_DIR")) Deno.env.set("NODEVICE_SELECT", "1");
   if (await hasAdapter() || useCachedLavapipe()) return;
 
-  for (const { description, install } of installers()) {
+  for (const { description, install } of installers(Deno.uid() === 0, Deno.env.get("PATH") ?? "")) {
     console.error(
       `No GPU adapter was found. Installing lavapipe, a software driver, ${description}.`,
     );

@@ -42,7 +42,9 @@ export function useCachedLavapipe(): boolean {
 }
 
 /** The installers that this machine offers, those that leave the system alone first. */
-export function installers(isRoot: boolean = Deno.uid() === 0): Installer[] {
+export function installers(isRoot: boolean, path: string): Installer[] {
+  const isOnPath = (command: string): boolean =>
+    path.split(delimiter).some((folder) => existsSync(join(folder, command)));
   const offered = ["micromamba", "mamba", "conda"].filter(isOnPath).map((tool): Installer => ({
     description: `with ${tool} into ${driverFolder()}`,
     install: () => installFromCondaForge(tool),
@@ -84,12 +86,6 @@ async function installFromCondaForge(tool: string): Promise<boolean> {
     await Deno.writeTextFile(completionMark(), "");
   }
   return useCachedLavapipe();
-}
-
-function isOnPath(command: string): boolean {
-  return (Deno.env.get("PATH") ?? "").split(delimiter).some((folder) =>
-    existsSync(join(folder, command))
-  );
 }
 
 async function succeeds(command: string, args: string[]): Promise<boolean> {

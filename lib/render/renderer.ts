@@ -3,7 +3,7 @@ import type { Image } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
 import { planFrame, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, stackLayers } from "../scene/layers.ts";
-import type { Scene } from "../scene/scene.ts";
+import { type Scene, supersampled } from "../scene/scene.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
 import { wordViews } from "../wgsl/layout.ts";
@@ -161,16 +161,6 @@ export class Renderer {
       known.capacity = Math.max(known.capacity, tiling.capacity);
     }
   }
-}
-
-/** A scene with `factor` times the pixels each way. */
-export function supersampled(scene: Scene, factor: number): Scene {
-  if (![1, 2, 3, 4].includes(factor)) {
-    throw new RangeError(`Cannot supersample by ${factor}: use 1, 2, 3 or 4.`);
-  }
-  return factor === 1
-    ? scene
-    : frozen({ ...scene, size: [scene.size[0] * factor, scene.size[1] * factor] });
 }
 
 function pieces(drawn: readonly Drawn<Readback>[]): { region: Region; bytes: ArrayBuffer }[] {

@@ -22,6 +22,7 @@ export interface View {
   readonly eye: Vec3;
   readonly backward: Vec3;
   readonly size: Size;
+  readonly footprint: number;
 }
 
 /** The near plane, as a share of the distance to the target. There is no far plane. */
@@ -44,7 +45,11 @@ export function unit(direction: ArrayLike<number>): Vec3 {
   return vec3.normalize([], direction as Vec3) as unknown as Vec3;
 }
 
-export function cameraView({ position, target, fieldOfView }: Camera, size: Size): View {
+export function cameraView(
+  { position, target, fieldOfView }: Camera,
+  size: Size,
+  footprint: number,
+): View {
   const backward = unit(vec3.sub([], position, target));
   const focal = 1 / Math.tan(fieldOfView * Math.PI / 360);
   const near = NEAR_SHARE * vec3.distance(position, target);
@@ -73,6 +78,7 @@ export function cameraView({ position, target, fieldOfView }: Camera, size: Size
     eye: position,
     backward,
     size,
+    footprint,
   };
 }
 

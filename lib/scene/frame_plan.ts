@@ -80,7 +80,7 @@ export function sharedPass({ shaders }: Scene, ...entries: string[]): Program {
 export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => {
   const geometry = geometryOf(scene.model);
   const posed = poseModel(scene.model, scene.pose);
-  const view = cameraView(scene.camera, scene.size);
+  const view = cameraView(scene.camera, scene.size, scene.supersample ?? 1);
   // Hidden parts count too, so that hiding one does not move the others' shadow texels.
   const light = fitLight(scene.light, posed.hulls);
   const materials = scene.parts.map(({ material }) => prepared(scene.shaders)(material));

@@ -63,7 +63,13 @@ export function fitLight(
     mat4.transpose([], rotation),
   );
   return {
-    view: { worldToClip, eye: eye as unknown as Vec3, backward: direction, size: [texels, texels] },
+    view: {
+      worldToClip,
+      eye: eye as unknown as Vec3,
+      backward: direction,
+      size: [texels, texels],
+      footprint: 1,
+    },
     uniform: {
       worldToShadow: mat4.multiply([], clipToTexel, worldToClip),
       direction,

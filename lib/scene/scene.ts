@@ -58,6 +58,8 @@ export interface Scene {
   readonly camera: Camera;
   readonly light: Light;
   readonly size: Size;
+  /** Set when `size` has been multiplied to anti-alias a picture. */
+  readonly supersample?: number;
   readonly display: Display;
   readonly history: readonly Applied[];
 }
@@ -98,6 +100,15 @@ export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
     display: DISPLAY_DEFAULTS,
     history: [],
   });
+}
+
+/** A scene with `factor` times the pixels each way, which reads the same mips. */
+export function supersampled(scene: Scene, factor: number): Scene {
+  if (![1, 2, 3, 4].includes(factor)) {
+    throw new RangeError(`Cannot supersample by ${factor}: use 1, 2, 3 or 4.`);
+  }
+  const size = [scene.size[0] * factor, scene.size[1] * factor] as const;
+  return factor === 1 ? scene : frozen({ ...scene, size, supersample: factor });
 }
 
 /** A hash of what makes a scene's frame, whichever changes led to it. */

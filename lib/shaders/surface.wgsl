@@ -100,7 +100,7 @@ fn surfaceAt(face: u32, pixel: vec2f) -> Surface {
     unitOr(view.eye - position, view.backward),
     colors * at.weights,
     origin + edges * at.weights.yz,
-    edges * at.dx.yz,
-    edges * at.dy.yz,
+    edges * at.dx.yz * view.footprint,
+    edges * at.dy.yz * view.footprint,
   );
 }

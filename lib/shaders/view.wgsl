@@ -7,6 +7,8 @@ struct View {
   backward: vec3f,
   // In pixels.
   size: vec2f,
+  // How many pixels a texture lookup spans. Supersampling raises it, so that the same mips are read.
+  footprint: f32,
 }
 
 var<uniform> view: View;

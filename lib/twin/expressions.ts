@@ -89,10 +89,16 @@ export function locate(scope: Scope, expression: wesl.ExpressionElem): Place {
 function literalValue({ code, program }: Scope, elem: wesl.Literal): Value {
   const type = wesl.typeOfExpr(elem, program);
   if (type === wesl.boolType) return { type, atoms: [elem.value] };
-  // Without its suffix the literal is abstract, so it is read without rounding to float32.
-  const bare = { ...elem, value: wesl.isAbstract(type) ? elem.value : elem.value.slice(0, -1) };
-  const number = wesl.scalarToNumber(wesl.evalConstExpr(bare, program)!)!;
+  const number = readNumber(wesl.isAbstract(type) ? elem.value : elem.value.slice(0, -1));
   return cast(code, { type: wesl.abstractInt, atoms: [literal(number)] }, type);
+}
+
+/** JavaScript reads every WGSL number but the hexadecimal floats, such as `0x1.8p-2`. */
+function readNumber(digits: string): number {
+  if (!Number.isNaN(Number(digits))) return Number(digits);
+  const [mantissa, exponent = 0] = digits.toLowerCase().slice(2).split("p");
+  const [whole, fraction = ""] = mantissa.split(".");
+  return parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
 }
 
 function member(code: Code, base: Place, name: string): Place {

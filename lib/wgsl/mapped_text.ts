@@ -24,6 +24,8 @@ interface Piece {
   readonly text: string;
   readonly origin?: Origin;
   readonly offset: number;
+  /** Set on generated text that stands for this many characters of the origin. */
+  readonly standsFor?: number;
 }
 
 /** Shader text that remembers, through any rewriting, where each character was written. */
@@ -50,7 +52,7 @@ export class MappedText {
     const parts: (string | MappedText)[] = [];
     let cursor = start;
     for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-      parts.push(new MappedText(this.#piecesIn(cursor, splice.start)), splice.text);
+      parts.push(new MappedText(this.#piecesIn(cursor, splice.start)), this.#standIn(splice));
       cursor = splice.end;
     }
     return MappedText.join([...parts, new MappedText(this.#piecesIn(cursor, end))]);
@@ -62,16 +64,39 @@ export class MappedText {
     const first = written.find(({ origin }) => origin!.isEdit) ?? written[0];
     if (!first) return undefined;
     const last = written.findLast(({ origin }) => origin === first.origin)!;
-    return { origin: first.origin!, start: first.offset, end: last.offset + last.text.length };
+    return {
+      origin: first.origin!,
+      start: first.offset,
+      end: last.offset + (last.standsFor ?? last.text.length),
+    };
+  }
+
+  /** A renamed identifier still belongs where its author wrote it. */
+  #standIn({ start, end, text }: Splice): string | MappedText {
+    const replaced = typeof text === "string" && start < end && this.locate(start, end);
+    if (!replaced) return text;
+    return new MappedText([{
+      text,
+      origin: replaced.origin,
+      offset: replaced.start,
+      standsFor: replaced.end - replaced.start,
+    }]);
   }
 
   #piecesIn(start: number, end: number): Piece[] {
     const found: Piece[] = [];
     let at = 0;
-    for (const { text, origin, offset } of this.pieces) {
+    for (const { text, origin, offset, standsFor } of this.pieces) {
       const from = Math.max(start - at, 0);
       const to = Math.min(end - at, text.length);
-      if (from < to) found.push({ text: text.slice(from, to), origin, offset: offset + from });
+      if (from < to) {
+        found.push({
+          text: text.slice(from, to),
+          origin,
+          offset: standsFor ? offset : offset + from,
+          standsFor,
+        });
+      }
       at += text.length;
     }
     return found;

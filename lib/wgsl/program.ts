@@ -24,9 +24,29 @@ export function parseModule(modulePath: string, source: MappedText): wesl.WeslAS
       const place = source.locate(error.start, error.end) ?? source.locate(0, error.start);
       throw new ShaderError(`Cannot parse the shader: ${error.message}`, place);
     }
+    delayLocals(tree.rootScope);
     syntaxTrees.set(source, tree);
   }
   return tree;
+}
+
+/** WGSL brings a local into scope after its initialiser, as in `let x = x + 1`. wesl does so before. */
+function delayLocals(scope: wesl.Scope): void {
+  const { contents } = scope;
+  for (let i = contents.length - 1; i >= 0; i--) {
+    const item = contents[i];
+    if (wesl.childScope(item)) delayLocals(item);
+    if (item.kind !== "decl" || item.isGlobal || !item.declElem) continue;
+    const { end } = item.declElem;
+    for (let at = i; at + 1 < contents.length && startOf(contents[at + 1]) < end; at++) {
+      [contents[at], contents[at + 1]] = [contents[at + 1], item];
+    }
+  }
+}
+
+function startOf(item: wesl.ScopeItem): number {
+  if (wesl.childScope(item)) return item.contents.length > 0 ? startOf(item.contents[0]) : 0;
+  return item.kind === "ref" ? item.refIdentElem.start : item.declElem?.start ?? Infinity;
 }
 
 /** Every node of one kind below `root`, parents first. */

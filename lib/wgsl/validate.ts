@@ -49,12 +49,29 @@ export function refuseUntyped(
     case "binary-expression":
       return misfit(root.operator.value, [root.left, root.right]);
     case "call-expression":
+      refuseWrongArguments(program, owner, root);
       return misfit(calleeIdent(root).originalName, root.arguments);
     case "component-member-expression":
       return misfit(`.${root.access.name}`, [root.base]);
     case "component-expression":
       return misfit("an index", [root.base]);
   }
+}
+
+function refuseWrongArguments(
+  program: Program,
+  owner: wesl.DeclIdent,
+  call: wesl.FunctionCallExpression,
+): void {
+  const callee = program.calleeOf(call);
+  if (!callee) return;
+  const { parameters } = signatureOf(callee, program);
+  const given = call.arguments.map((argument) => wesl.typeOfExpr(argument, program));
+  const fits = (type: wesl.Type, i: number): boolean =>
+    type.kind === "ptr" || wesl.convertible(given[i], type);
+  if (given.length === parameters.length && parameters.every(fits)) return;
+  const [takes, has] = [parameters, given].map((types) => types.map(wesl.typeToString).join(", "));
+  throw program.errorAt(owner, call, `${nameOf(callee)} takes (${takes}), but is given (${has}).`);
 }
 
 /** Refuses a first entry that cannot be called with, and answer in, plain values. */

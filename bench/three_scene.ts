@@ -1,0 +1,126 @@
+import type { Mesh, Scene, TextureBinding } from "@twinshade/lab";
+// @ts-types="@types/three/webgpu"
+import * as THREE from "three/webgpu";
+import { planFrame } from "../lib/scene/frame_plan.ts";
+
+/** A scene's model, camera and light as three.js objects, with toon materials. */
+export function threeScene(
+  scene: Scene,
+): { root: THREE.Object3D; camera: THREE.Camera; nodes: THREE.Bone[] } {
+  const { model, camera: lens, size: [width, height] } = scene;
+  const root = new THREE.Scene();
+  const nodes: THREE.Bone[] = [];
+  for (const { parent, translation, rotation, scale } of model.nodes) {
+    const node = new THREE.Bone();
+    node.position.fromArray(translation);
+    node.quaternion.fromArray(rotation);
+    node.scale.fromArray(scale);
+    (nodes[parent] ?? root).add(node);
+    nodes.push(node);
+  }
+  const skeletons = model.skins.map(({ joints, inverseBinds }) =>
+    new THREE.Skeleton(
+      joints.map((joint) => nodes[joint]),
+      joints.map((_, i) => new THREE.Matrix4().fromArray(inverseBinds, i * 16)),
+    )
+  );
+
+  const materials = new Map(
+    [...new Set(scene.parts.map(({ material }) => material))].map((material) => {
+      const { slots, parameters, state } = material;
+      return [
+        material,
+        new THREE.MeshToonNodeMaterial({
+          color: new THREE.Color(...parameters.tint as number[]),
+          opacity: parameters.opacity as number,
+          map: textureOf(slots.base),
+          normalMap: textureOf(slots.normal),
+          aoMap: textureOf(slots.occlusion),
+          transparent: state.alpha === "blend",
+          alphaTest: state.alpha === "mask" ? state.cutoff : 0,
+          side: state.doubleSided ? THREE.DoubleSide : THREE.FrontSide,
+        }),
+      ];
+    }),
+  );
+  model.meshes.forEach((mesh, i) => {
+    const object = new (mesh.skin === undefined ? THREE.Mesh : THREE.SkinnedMesh)(
+      geometryOf(mesh),
+      materials.get(scene.parts[i].material),
+    );
+    Object.assign(object, { castShadow: true, receiveShadow: true, frustumCulled: false });
+    if (object instanceof THREE.SkinnedMesh) {
+      object.bind(skeletons[mesh.skin!], new THREE.Matrix4());
+    }
+    (mesh.skin === undefined ? nodes[mesh.node] : root).add(object);
+  });
+
+  const distance = Math.hypot(...lens.position.map((x, axis) => x - lens.target[axis]));
+  const camera = new THREE.PerspectiveCamera(
+    lens.fieldOfView,
+    width / height,
+    distance / 100,
+    distance * 10,
+  );
+  camera.position.fromArray(lens.position);
+  camera.lookAt(...lens.target);
+  root.add(sunOf(scene), new THREE.AmbientLight(0xffffff, 0.6));
+  return { root, camera, nodes };
+}
+
+/** A light whose shadow map covers what ours does. */
+function sunOf(scene: Scene): THREE.Object3D {
+  const { eye, backward, worldToClip: m, size } = planFrame(scene).lightView;
+  const half = 1 / Math.hypot(m[0], m[4], m[8]);
+  const sun = new THREE.DirectionalLight(0xffffff, 2.5);
+  sun.position.fromArray(eye);
+  sun.target.position.fromArray(eye.map((x, axis) => x - backward[axis]));
+  sun.target.updateMatrixWorld();
+  sun.castShadow = true;
+  sun.shadow.mapSize.fromArray(size);
+  sun.shadow.normalBias = 4 * half / size[0];
+  Object.assign(sun.shadow.camera, {
+    left: -half,
+    right: half,
+    top: half,
+    bottom: -half,
+    near: half,
+    far: 8 * half,
+  });
+  return sun;
+}
+
+function geometryOf(mesh: Mesh): THREE.BufferGeometry {
+  const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(mesh.indices, 1));
+  const set = (name: string, data: THREE.TypedArray, width: number): unknown =>
+    geometry.setAttribute(name, new THREE.BufferAttribute(data, width));
+  set("position", mesh.positions, 3);
+  set("normal", mesh.normals, 3);
+  set("tangent", mesh.tangents, 4);
+  set("uv", mesh.uv0, 2);
+  if (mesh.skin === undefined) return geometry;
+
+  const count = mesh.positions.length / 3;
+  const width = mesh.weights.length / count;
+  const firstFour = (data: Float32Array): Float32Array =>
+    new Float32Array(count * 4).map((_, i) => i % 4 < width ? data[(i >> 2) * width + i % 4] : 0);
+  set("skinIndex", new Uint16Array(firstFour(mesh.joints)), 4);
+  set("skinWeight", firstFour(mesh.weights), 4);
+  return geometry;
+}
+
+/** Null for a slot that only holds a constant, so that three.js skips that lookup. */
+function textureOf(
+  { texture: { levels: [{ width, height, data }], view } }: TextureBinding,
+): THREE.Texture | null {
+  if (width * height === 1) return null;
+  return Object.assign(new THREE.DataTexture(data, width, height), {
+    colorSpace: view === "srgb" ? THREE.SRGBColorSpace : THREE.NoColorSpace,
+    wrapS: THREE.RepeatWrapping,
+    wrapT: THREE.RepeatWrapping,
+    magFilter: THREE.LinearFilter,
+    minFilter: THREE.LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    needsUpdate: true,
+  });
+}

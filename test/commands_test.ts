@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { NodeIO } from "@gltf-transform/core";
+import { decodeImage } from "@twinshade/lab";
+import { runNotebook } from "../lib/notebook/runner.ts";
+import { quadDocument } from "./support/gltf_file.ts";
+import { inTempFolder } from "./support/lab.ts";
+
+async function task(cwd: string, ...args: string[]) {
+  const config = fileURLToPath(new URL("../deno.json", import.meta.url));
+  const command = new Deno.Command(Deno.execPath(), {
+    args: ["task", "-q", "--config", config, ...args],
+    cwd,
+    env: { INIT_CWD: cwd },
+  });
+  const { code, stdout, stderr } = await command.output();
+  return {
+    code,
+    out: new TextDecoder().decode(stdout).trim(),
+    error: new TextDecoder().decode(stderr),
+  };
+}
+
+Deno.test("conformance passes a right vector, skips an unknown formula, and fails a changed value", () =>
+  inTempFolder(async (folder) => {
+    const run = (uQ: number) => {
+      const vector = {
+        in: { normal: [0, 0.6, 0.8], axisE: [0, 1, 0], axisQ: [0, 0, 1] },
+        out: { uE: 0.75, uQ },
+      };
+      Deno.writeTextFileSync(
+        `${folder}/vectors.json`,
+        JSON.stringify({ "cloth.rampCoordinates": [vector], "other.formula": [vector] }),
+      );
+      return task(folder, "conformance", ".");
+    };
+    const [right, wrong] = [await run(0.9), await run(0.9001)];
+    assert.deepEqual([right.code, right.out.split("\n").at(-1)], [
+      0,
+      "1 passed, 0 failed, 1 skipped",
+    ]);
+    assert.deepEqual([wrong.code, wrong.out.split("\n").at(-1)], [
+      1,
+      "0 passed, 1 failed, 1 skipped",
+    ]);
+    assert.match(wrong.out, /FAILED cloth.rampCoordinates\[0\]: uQ on the twin is 0.9, not 0.9001/);
+  }));
+
+Deno.test("render writes a picture of the size asked for, beside where it was typed", () =>
+  inTempFolder(async (folder) => {
+    await new NodeIO().write(`${folder}/my model.glb`, quadDocument().document);
+    assert.equal(
+      (await task(folder, "render", "my model.glb", "--out", "x.png", "--size", "48x32")).code,
+      0,
+    );
+    const { width, height, data } = await decodeImage(
+      Deno.readFileSync(`${folder}/x.png`),
+      "x.png",
+    );
+    assert.deepEqual([width, height], [48, 32]);
+    assert(data[(16 * 48 + 24) * 4] > data[0] + 100);
+  }));
+
+Deno.test("a command that fails names the cause, with status 1", () =>
+  inTempFolder(async (folder) => {
+    const cases: [string[], RegExp][] = [
+      [["render", "model.glb", "--out", "x.tiff"], /must end in .png or .exr/],
+      [["render", "model.glb", "--out", "x.png", "--size", "big"], /like 1920x1080/],
+      [["figures", "cloth"], /No notebook "cloth". Nearest: "cloth-endpoints"/],
+      [["conformance", "."], /Cannot find vectors.json/],
+    ];
+    for (const [args, cause] of cases) {
+      const { code, error } = await task(folder, ...args);
+      assert.equal(code, 1);
+      assert.match(error, cause);
+    }
+  }));
+
+function writeNotebook(folder: string, ...sources: string[]): string {
+  const cells = sources.map((source) => ({ cell_type: "code", source, metadata: {}, outputs: [] }));
+  Deno.writeTextFileSync(`${folder}/test.ipynb`, JSON.stringify({ cells }));
+  return `${folder}/test.ipynb`;
+}
+
+Deno.test("the runner keeps every output under the cell that made it", () =>
+  inTempFolder(async (folder) => {
+    const flood =
+      `for (let i = 0; i < 20; i++) await Deno.jupyter.display({ "text/plain": i + "z".repeat(500000) }, { raw: true });`;
+    const { cells } = await runNotebook(
+      writeNotebook(
+        folder,
+        "const n: number = 6; console.log('a'); console.log('b');",
+        flood,
+        "n * 7",
+      ),
+    );
+    const [first, second, third] = cells.map(({ outputs }) =>
+      outputs as { text: string; data: Record<string, string> }[]
+    );
+    assert.deepEqual(first.map(({ text }) => text), ["a\nb\n"]);
+    assert.deepEqual(second.map(({ data }) => parseInt(data["text/plain"])), [...Array(20).keys()]);
+    assert.deepEqual(third.map(({ data }) => data["text/plain"]), ["42"]);
+  }));
+
+Deno.test("the runner reports a cell's error, and a kernel that dies", () =>
+  inTempFolder(async (folder) => {
+    await assert.rejects(
+      runNotebook(writeNotebook(folder, "1", "throw new Error('spoiled')")),
+      /Code cell 2 of .*test.ipynb failed[^]*spoiled/,
+    );
+    const wait = "await new Promise((resolve) => setTimeout(resolve, 50));";
+    for (
+      const [source, cause] of [
+        [`setTimeout(() => { throw new Error("late"); }); ${wait}`, /Uncaught Error: late/],
+        [`Promise.reject(new Error("stray")); ${wait}`, /Uncaught Error: stray/],
+        ["let broken = ;", /Check its syntax/],
+      ] as const
+    ) await assert.rejects(runNotebook(writeNotebook(folder, source)), cause);
+    await assert.rejects(
+      runNotebook(writeNotebook(folder, "Deno.exit(3)")),
+      /Code cell 1[^]*kernel ended with status 3/,
+    );
+  }));

@@ -1,0 +1,160 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { aq, change, decodeImage, type Image } from "@twinshade/lab";
+import { readExr } from "hdrify";
+import { cloth, inTempFolder, lab, quad, stage, texture, UNLIT } from "./support/lab.ts";
+import { Random } from "./support/random.ts";
+
+const AWKWARD = '=1+<b>&"x"';
+const random = new Random(9);
+const noise = texture(32, 32, random.list(32 * 32 * 4, () => 40 + random.below(200)), "srgb");
+const frame = await lab.render(stage([[quad(AWKWARD), cloth({ slots: { base: noise } })]]));
+const darker = await frame.with(change.term("halved", "0.5 * halved"));
+const result = await lab.experiment({
+  reference: frame,
+  baseline: darker,
+  variants: { [AWKWARD]: frame },
+  points: await frame.pick(),
+});
+const listing = (folder: string) => [...Deno.readDirSync(folder)].map(({ name }) => name).sort();
+
+/** How many times a sheet holds these pixels, each as a square of side `zoom`. */
+function countCopies(sheet: Image, pixels: number[][], zoom: number): number {
+  const words = new Uint32Array(sheet.data.buffer);
+  const matches = (start: number) =>
+    pixels.every((row, y) =>
+      row.every((word, x) =>
+        [0, zoom - 1].every((d) =>
+          words[start + (y * zoom + d) * sheet.width + x * zoom + d] === word
+        )
+      )
+    );
+  return words.filter((_, start) => matches(start)).length;
+}
+
+Deno.test("crops hold each frame's own pixels, unchanged", async () => {
+  const sheet = await decodeImage(
+    (await result.crops({ around: [28, 24], size: 16, zoom: 3 })).png,
+    "crop",
+  );
+  const block = async (source: typeof frame) => {
+    const words = new Uint32Array((await source.picture()).data.buffer);
+    return Array.from(
+      { length: 16 },
+      (_, y) => [...words.subarray((16 + y) * 64 + 20).subarray(0, 16)],
+    );
+  };
+  assert.equal(countCopies(sheet, await block(frame), 3), 2);
+  assert.equal(countCopies(sheet, await block(darker), 3), 1);
+});
+
+Deno.test("a term picture puts values at their place on the legend", async () => {
+  const stepped = await frame.with(change.term("cloth.shadow", "step(0.5, surface.uv.x)"));
+  const sheet = await decodeImage((await stepped.term("cloth.shadow")).png, "term");
+  const [low, high] = [0xff540144, 0xff25e7fd];
+  assert.equal(
+    countCopies(sheet, Array(32).fill([...Array(16).fill(low), ...Array(16).fill(high)]), 1),
+    1,
+  );
+});
+
+Deno.test("a figure set has its files, their hashes and the changes behind them, the same each time", () =>
+  inTempFolder(async (out) => {
+    const items = () => ({
+      frame,
+      errors: result.plot(),
+      detail: result.crops(),
+      points: result.table,
+    });
+    const manifest = await lab.figures("study", items(), { out, numbers: { error: 0.5 } });
+    assert.deepEqual(listing(`${out}/study`), [
+      "detail.png",
+      "errors.png",
+      "errors.svg",
+      "frame.png",
+      "manifest.json",
+      "points.csv",
+    ]);
+    for (
+      const [file, hash] of Object.values(manifest.figures).flatMap(({ files }) =>
+        Object.entries(files)
+      )
+    ) {
+      assert.equal(
+        createHash("sha256").update(Deno.readFileSync(`${out}/study/${file}`)).digest("hex"),
+        hash,
+      );
+    }
+    assert.equal(
+      manifest.frames[manifest.figures.errors.frames.baseline].changes.at(-1)!.edit,
+      "term halved = 0.5 * halved",
+    );
+    assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${out}/study/manifest.json`)), manifest);
+    assert.deepEqual(
+      await lab.figures("study", items(), { out, numbers: { error: 0.5 } }),
+      manifest,
+    );
+
+    await lab.figures("study", { frame }, { out });
+    assert.deepEqual([listing(out), listing(`${out}/study`)], [["study"], [
+      "frame.png",
+      "manifest.json",
+    ]]);
+  }));
+
+Deno.test("names stay text in SVG, HTML and CSV", () =>
+  inTempFolder(async (out) => {
+    const shown = (result.table as never as Record<symbol, () => Record<string, string>>)
+      [Symbol.for("Jupyter.display")]();
+    for (const markup of [(await result.plot()).svg!, shown["text/html"]]) {
+      assert(markup.includes("=1+&lt;b&gt;&amp;") && !markup.includes("<b>"));
+    }
+    await lab.figures("names", { points: result.table }, { out });
+    const table = aq.fromCSV(Deno.readTextFileSync(`${out}/names/points.csv`));
+    assert.deepEqual([table.get("part", 0), table.get("ratio", 0)], [
+      `'${AWKWARD}`,
+      result.table.get("ratio", 0),
+    ]);
+  }));
+
+Deno.test("a refused export leaves the earlier set, and the user's own files, as they were", () =>
+  inTempFolder(async (out) => {
+    await lab.figures("study", { frame }, { out });
+    const invalid = await frame.with(
+      change.term("cloth.color", "color * bitcast<f32>(0x7f800000u + u32(shadow < -1.0))"),
+    );
+    const failed = await lab.experiment({
+      reference: frame,
+      baseline: frame,
+      variants: { invalid },
+      points: await frame.pick(),
+    });
+    for (const item of [invalid, failed.summary, await failed.plot(), await invalid.term("gate")]) {
+      await assert.rejects(
+        lab.figures("study", { item }, { out }),
+        /invalid frame, in which \d+ fragments are infinite/,
+      );
+    }
+    await assert.rejects(invalid.save(`${out}/invalid.png`), /Cannot save an invalid frame/);
+    await assert.rejects(
+      lab.figures("study", { "../escape": frame }, { out }),
+      /Cannot name a file/,
+    );
+    Deno.writeTextFileSync(`${out}/study/draft.txt`, "mine");
+    await assert.rejects(lab.figures("study", { darker }, { out }), /it holds draft.txt/);
+    assert.deepEqual([listing(out), listing(`${out}/study`)], [["study"], [
+      "draft.txt",
+      "frame.png",
+      "manifest.json",
+    ]]);
+  }));
+
+Deno.test("an EXR holds the scene-linear pixels exactly", () =>
+  inTempFolder(async (folder) => {
+    const bright = await frame.with(UNLIT, change.parameter("tint", [1e6, 1, 1e-6]));
+    await bright.save(`${folder}/frame.EXR`);
+    assert.deepEqual(
+      readExr(Deno.readFileSync(`${folder}/frame.EXR`)).data,
+      (await bright.linear()).data,
+    );
+  }));
