@@ -33,6 +33,22 @@ Deno.test("a local is not in scope in its own initialiser", async () => {
   assertNear([shader.twin("f")(1), await shader.gpu("f", [[1]])], [4, 4]);
 });
 
+Deno.test("a signed remainder takes the dividend's sign on every GPU", async () => {
+  const shader = lab.shader(`
+    const EIGHT = 17 % 9;
+    fn f(x: i32, zero: i32) -> vec4i {
+      var v = vec2(x, -x);
+      v[x%2+1] %= EIGHT;
+      return vec4(v%vec2(-5)%3, x % EIGHT, x % zero);
+    }`);
+  assert.deepEqual([shader.twin("f")(-12, 0), ...await shader.gpu("f", [[-12, 0]])], [[
+    -2,
+    1,
+    -4,
+    0,
+  ], [-2, 1, -4, 0]]);
+});
+
 Deno.test("float32 rounds every step and float64 rounds none", () => {
   assert.equal(run("return (x + 1e-9) - x;", "f32", 1, "float32"), 0);
   assert.equal(run("return (x + 1e-9) - x;", "f32", 1), (1 + 1e-9) - 1);

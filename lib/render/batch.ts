@@ -3,6 +3,7 @@ import type { Program } from "../wgsl/program.ts";
 import type { Binder, Bindings } from "./binder.ts";
 import type { Pipeline, Pipelines, RasterState } from "./pipelines.ts";
 import type { ResourceCache } from "./resource_cache.ts";
+import { readStaged, SMALL_READBACK_BYTES, type SmallReadbacks, stagingBuffer } from "./staging.ts";
 
 /** Bytes on their way back from the GPU. `bytes` may be read once the batch has finished. */
 export interface Readback {
@@ -15,6 +16,7 @@ export interface Tools {
   readonly cache: ResourceCache;
   readonly pipelines: Pipelines;
   readonly binder: Binder;
+  readonly smallReadbacks: SmallReadbacks;
 }
 
 /** GPU work that is submitted together, and waited for once. */
@@ -24,7 +26,8 @@ export class Batch {
   /** The pipelines that it uses, any of which may turn out not to compile. */
   readonly pipelinesUsed = new Set<Pipeline<unknown>>();
   readonly #encoder: GPUCommandEncoder;
-  readonly #staged = new Map<GPUBuffer, (bytes: ArrayBuffer) => void>();
+  readonly #staging: GPUBuffer[] = [];
+  readonly #readbacks = new Map<Readback, () => Promise<ArrayBuffer>>();
   #computePass?: GPUComputePassEncoder;
 
   constructor(private readonly tools: Tools) {
@@ -61,31 +64,32 @@ export class Batch {
     pass.setBindGroup(0, this.#bindGroup(compiled, bindings));
   }
 
-  readBuffer(buffer: GPUBuffer, size: number = buffer.size): Readback {
-    const readback = { bytes: new ArrayBuffer() };
-    this.encoder.copyBufferToBuffer(
-      buffer,
-      0,
-      this.#stage(size, (bytes) => readback.bytes = bytes.slice()),
-      0,
-      size,
-    );
-    return readback;
+  readBuffer(source: GPUBuffer, size: number = source.size): Readback {
+    if (size <= SMALL_READBACK_BYTES) {
+      const { buffer, offset, bytes } = this.tools.smallReadbacks.reserve(size);
+      this.encoder.copyBufferToBuffer(source, 0, buffer, offset, size);
+      return this.#awaited(() => bytes);
+    }
+    const buffer = this.#stage(size);
+    this.encoder.copyBufferToBuffer(source, 0, buffer, 0, size);
+    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.slice()));
   }
 
   /** Reads a texture of 4-byte texels, with no padding between rows. */
   readTexture(texture: GPUTexture): Readback {
     const { width, height } = texture;
     const [rowBytes, bytesPerRow] = [width * 4, roundUp(width * 4, 256)];
-    const readback = { bytes: new ArrayBuffer(rowBytes * height) };
-    const buffer = this.#stage(bytesPerRow * height, (padded) => {
-      const rows = new Uint8Array(readback.bytes);
-      for (let y = 0; y < height; y++) {
-        rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
-      }
-    });
+    const buffer = this.#stage(bytesPerRow * height);
     this.encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-    return readback;
+    return this.#awaited(() =>
+      readStaged(buffer, (padded) => {
+        const rows = new Uint8Array(rowBytes * height);
+        for (let y = 0; y < height; y++) {
+          rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
+        }
+        return rows.buffer;
+      })
+    );
   }
 
   submit(): void {
@@ -94,33 +98,29 @@ export class Batch {
 
   /** Fills in the readbacks. */
   async collect(): Promise<void> {
-    await Promise.all([...this.#staged].map(async ([buffer, deliver]) => {
-      await buffer.mapAsync(GPUMapMode.READ);
-      deliver(buffer.getMappedRange());
-      buffer.unmap();
-    }));
+    await Promise.all(
+      [...this.#readbacks].map(async ([readback, fetch]) => readback.bytes = await fetch()),
+    );
   }
 
-  release(): void {
-    for (const buffer of this.#staged.keys()) buffer.destroy();
+  /** Frees what a batch that failed will never collect. */
+  abandon(): void {
+    for (const buffer of this.#staging) buffer.destroy();
   }
 
-  #stage(size: number, deliver: (bytes: ArrayBuffer) => void): GPUBuffer {
-    const buffer = this.tools.device.createBuffer({
-      size,
-      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
-    });
-    this.#staged.set(buffer, deliver);
-    return buffer;
+  #stage(size: number): GPUBuffer {
+    this.#staging.push(stagingBuffer(this.tools.device, size));
+    return this.#staging.at(-1)!;
+  }
+
+  #awaited(fetch: () => Promise<ArrayBuffer>): Readback {
+    const readback = { bytes: new ArrayBuffer() };
+    this.#readbacks.set(readback, fetch);
+    return readback;
   }
 
   #bindGroup(compiled: Pipeline<unknown>, bindings: readonly Bindings[]): GPUBindGroup {
     this.pipelinesUsed.add(compiled);
-    const entries = compiled.linked.resources.map((resource, binding) => {
-      const value = bindings.findLast((group) => Object.hasOwn(group, resource.name))
-        ?.[resource.name];
-      return { binding, resource: this.binder.resource(resource, value) };
-    });
-    return this.tools.device.createBindGroup({ layout: compiled.layout, entries });
+    return this.binder.group(compiled.layout, compiled.linked.resources, bindings);
   }
 }

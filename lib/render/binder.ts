@@ -1,6 +1,6 @@
 import type { Sampler, Texture } from "../assets/texture.ts";
 import { bytesOf, hashOf } from "../support/hash.ts";
-import { RecentResults } from "../support/memo.ts";
+import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { pack, roundUp } from "../wgsl/layout.ts";
 import type { Resource } from "../wgsl/link.ts";
 import type { ResourceCache } from "./resource_cache.ts";
@@ -20,16 +20,44 @@ interface Arena {
   used: number;
 }
 
+let lastId = 0;
+const idOf = memoByIdentity((_: object) => ++lastId);
+const packedOnce = memoByIdentity(({ type, name }: Resource) =>
+  memoByIdentity((value: object) => pack(type, value, name))
+);
+
 /** Turns plain values into GPU resources. */
 export class Binder {
   readonly #arenas: Arena[] = [];
+  readonly #groups = new RecentResults<GPUBindGroup>(1024);
   readonly #samplers = new RecentResults<GPUSampler>(256);
   /** What this batch has placed in the arenas, so that draws share their uniforms. */
   readonly #placed = new Map<unknown, Map<string, GPUBufferBinding>>();
 
   constructor(private readonly device: GPUDevice, private readonly cache: ResourceCache) {}
 
-  resource({ name, type, space }: Resource, value: unknown): GPUBindingResource {
+  /** Later bindings take precedence. Frames reuse memory, so an equal group has often been made. */
+  group(
+    layout: GPUBindGroupLayout,
+    resources: readonly Resource[],
+    bindings: readonly Bindings[],
+  ): GPUBindGroup {
+    let key = `${idOf(layout)}`;
+    const entries = resources.map((wanted, binding) => {
+      const resource = this.#resource(
+        wanted,
+        bindings.findLast((group) => Object.hasOwn(group, wanted.name))?.[wanted.name],
+      );
+      key += "buffer" in resource
+        ? ` ${idOf(resource.buffer)}+${resource.offset}+${resource.size}`
+        : ` ${idOf(resource)}`;
+      return { binding, resource };
+    });
+    return this.#groups.get(key, () => this.device.createBindGroup({ layout, entries }));
+  }
+
+  #resource(resource: Resource, value: unknown): GPUBindingResource {
+    const { name, type, space } = resource;
     if (value === undefined) {
       throw new ReferenceError(`Cannot run the shader: nothing is bound to ${name}.`);
     }
@@ -43,7 +71,8 @@ export class Binder {
 
     const places = this.#placed.get(value) ?? this.#placed.set(value, new Map()).get(value)!;
     if (!places.has(name)) {
-      const data = pack(type, value, name);
+      const isFixed = typeof value === "object" && Object.isFrozen(value);
+      const data = isFixed ? packedOnce(resource)(value!) : pack(type, value, name);
       places.set(
         name,
         data.byteLength <= SMALL_BYTES ? this.#place(data) : { buffer: this.upload(data) },
@@ -100,11 +129,11 @@ export class Binder {
         usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
       });
       levels.forEach(({ width, height, data }, mipLevel) =>
-        this.device.queue.writeTexture({ texture: uploaded, mipLevel }, bytesOf(data), {
+        this.device.queue.writeTexture({ texture: uploaded.texture, mipLevel }, bytesOf(data), {
           bytesPerRow: data.byteLength / height,
         }, [width, height])
       );
-      return uploaded.createView();
+      return uploaded.view;
     });
   }
 

@@ -3,6 +3,7 @@ import { Batch, type Tools } from "./batch.ts";
 import { Binder } from "./binder.ts";
 import { Pipelines } from "./pipelines.ts";
 import { ResourceCache } from "./resource_cache.ts";
+import { SmallReadbacks } from "./staging.ts";
 
 export interface GpuOptions {
   /** How many bytes of GPU memory to keep between renders. */
@@ -17,12 +18,14 @@ export class Gpu implements Tools {
   readonly cache: ResourceCache;
   readonly pipelines: Pipelines;
   readonly binder: Binder;
-  #lastSubmission: Promise<unknown> = Promise.resolve();
+  readonly smallReadbacks: SmallReadbacks;
+  #lastSubmission: Promise<void> = Promise.resolve();
 
   private constructor(readonly device: GPUDevice, readonly adapter: string, memoryBudget: number) {
     this.cache = new ResourceCache(device, memoryBudget);
     this.pipelines = new Pipelines(device);
     this.binder = new Binder(device, this.cache);
+    this.smallReadbacks = new SmallReadbacks(device);
   }
 
   static async open({ memoryBudget = DEFAULT_MEMORY_BUDGET }: GpuOptions = {}): Promise<Gpu> {
@@ -37,14 +40,13 @@ export class Gpu implements Tools {
   async run<T>(record: (batch: Batch) => T): Promise<T> {
     const batch = new Batch(this);
     const submission = this.#lastSubmission.then(() => this.#submit(batch, record));
-    this.#lastSubmission = submission.catch(() => {});
-    try {
-      const result = await submission;
-      await batch.collect();
-      return result;
-    } finally {
-      batch.release();
-    }
+    const settled: Promise<void> = this.#lastSubmission = submission.catch(() => batch.abandon())
+      .then(() => {
+        if (this.#lastSubmission === settled) this.smallReadbacks.fetch();
+      });
+    const result = await submission;
+    await batch.collect();
+    return result;
   }
 
   async #submit<T>(batch: Batch, record: (batch: Batch) => T): Promise<T> {

@@ -1,7 +1,15 @@
+import { memoByIdentity } from "../support/memo.ts";
+
 /** Makes the GPU objects of one cache entry. They may hold old contents. */
 export interface Allocator {
   buffer(bytes: number): GPUBuffer;
-  texture(descriptor: TextureShape): GPUTexture;
+  texture(shape: TextureShape): ViewedTexture;
+}
+
+/** A texture, and a view of the whole of it. */
+export interface ViewedTexture {
+  readonly texture: GPUTexture;
+  readonly view: GPUTextureView;
 }
 
 export interface TextureShape {
@@ -21,18 +29,21 @@ interface Allocation {
 interface Entry {
   readonly value: unknown;
   readonly allocations: readonly Allocation[];
-  readonly madeIn: number;
   usedIn: number;
 }
 
 /** Every format in use has texels of this size. */
 const TEXEL_BYTES = 4;
 
+const viewOf = memoByIdentity((texture: GPUTexture) => texture.createView());
+
 /** GPU memory as a bounded cache: whatever is evicted is made again when it is next asked for. */
 export class ResourceCache {
+  /** Least recently used first. */
   readonly #entries = new Map<string, Entry>();
   /** Evicted objects, kept for a batch or two because frames ask for the same shapes again. */
   #spares: Allocation[] = [];
+  #madeInBatch: string[] = [];
   #batch = 0;
   #bytes = 0;
 
@@ -59,7 +70,8 @@ export class ResourceCache {
     const allocations: Allocation[] = [];
     try {
       const value = make(this.#allocator(allocations));
-      this.#entries.set(key, { value, allocations, madeIn: this.#batch, usedIn: this.#batch });
+      this.#entries.set(key, { value, allocations, usedIn: this.#batch });
+      this.#madeInBatch.push(key);
       for (const { bytes } of allocations) this.#bytes += bytes;
       return value;
     } catch (error) {
@@ -71,12 +83,17 @@ export class ResourceCache {
   /** Ends a batch. If it failed, nothing that it made can be trusted. */
   endBatch(succeeded: boolean): void {
     const evicted: Allocation[] = [];
-    for (const [key, entry] of this.#entries) {
-      const isSpoiled = !succeeded && entry.madeIn === this.#batch;
-      if (!isSpoiled && (this.#bytes <= this.budget || entry.usedIn === this.#batch)) continue;
+    const evict = (key: string): void => {
+      const { allocations } = this.#entries.get(key)!;
       this.#entries.delete(key);
-      for (const { bytes } of entry.allocations) this.#bytes -= bytes;
-      evicted.push(...entry.allocations);
+      for (const { bytes } of allocations) this.#bytes -= bytes;
+      evicted.push(...allocations);
+    };
+    if (!succeeded) this.#madeInBatch.forEach(evict);
+    this.#madeInBatch = [];
+    for (const [key, { usedIn }] of this.#entries) {
+      if (this.#bytes <= this.budget || usedIn === this.#batch) break;
+      evict(key);
     }
     let room = succeeded ? this.budget / 4 : -1;
     this.#spares = [...evicted, ...this.#spares].filter(({ bytes, resource }) => {
@@ -117,11 +134,12 @@ export class ResourceCache {
         const bytes = Math.ceil(
           width * height * TEXEL_BYTES * ((shape.mipLevelCount ?? 1) > 1 ? 4 / 3 : 1),
         );
-        return take(
+        const texture = take(
           JSON.stringify(shape),
           bytes,
           () => this.device.createTexture({ ...rest, size: [width, height] }),
         );
+        return { texture, view: viewOf(texture) };
       },
     };
   }

@@ -5,31 +5,26 @@ import { strideOf } from "../wgsl/layout.ts";
 import { link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
 import type { Bindings } from "./binder.ts";
+import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT } from "./pipelines.ts";
-import type { Allocator } from "./resource_cache.ts";
+import type { Allocator, ViewedTexture } from "./resource_cache.ts";
 
 /** A texture that a pass draws to, and that later ones read. */
-export interface Target {
-  readonly texture: GPUTexture;
-  readonly view: GPUTextureView;
-}
-
 export function allocateTarget(
   allocator: Allocator,
   format: GPUTextureFormat,
   [width, height]: readonly number[],
-): Target {
+): ViewedTexture {
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
-  const texture = allocator.texture({
+  return allocator.texture({
     format,
     width,
     height,
     usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
   });
-  return { texture, view: texture.createView() };
 }
 
-export function clearedDepth({ view }: Target): GPURenderPassDepthStencilAttachment {
+export function clearedDepth({ view }: ViewedTexture): GPURenderPassDepthStencilAttachment {
   return { view, depthClearValue: 0, depthLoadOp: "clear", depthStoreOp: "store" };
 }
 
@@ -44,7 +39,7 @@ export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
   });
 }
 
-export function shadowMap(batch: Batch, plan: FramePlan): Target {
+export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
   return batch.cache.get(`shadow ${plan.keys.shadow}`, (allocator) => {
     const fromLight = { vertices: posedVertices(batch, plan), view: plan.lightView };
     const target = allocateTarget(allocator, DEPTH_FORMAT, plan.lightView.size);
@@ -55,7 +50,10 @@ export function shadowMap(batch: Batch, plan: FramePlan): Target {
     pass.setIndexBuffer(batch.binder.upload(plan.geometry.bindings.indices), "uint32");
     const region = { crop: [1, 1, 0, 0], origin: [0, 0], size: plan.lightView.size, capacity: 0 };
 
-    for (const run of plan.runs.filter(({ state }) => state.castsShadow)) {
+    const casters = plan.runs.filter(({ state }) => state.castsShadow);
+    for (
+      const run of joinRuns(casters, ({ state }) => state.alpha === "opaque" ? "solid" : undefined)
+    ) {
       const isSolid = run.state.alpha === "opaque";
       const program = isSolid
         ? sharedPass(plan.scene, "passes::raster::placeVertex")

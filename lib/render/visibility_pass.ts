@@ -1,16 +1,18 @@
 import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { NO_FACE } from "../scene/layers.ts";
 import type { Batch } from "./batch.ts";
+import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT } from "./pipelines.ts";
 import { clipTo, type Region } from "./regions.ts";
-import { allocateTarget, clearedDepth, posedVertices, type Target } from "./shared_inputs.ts";
+import type { ViewedTexture } from "./resource_cache.ts";
+import { allocateTarget, clearedDepth, posedVertices } from "./shared_inputs.ts";
 
 /** Which faces one region shows. */
 export interface Visibility {
   readonly key: string;
   readonly region: Region;
   /** The nearest opaque face at each pixel. */
-  readonly faces: Target;
+  readonly faces: ViewedTexture;
   /** A count, then every blended fragment in front of those. */
   readonly fragments: GPUBuffer;
   readonly heads: GPUBuffer;
@@ -37,7 +39,11 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
       heads,
       opaqueDepth: depth.view,
     };
-    const runs = plan.runs.filter(({ bounds }) => clipTo(region, bounds));
+    const runs = joinRuns(
+      plan.runs.filter(({ bounds }) => clipTo(region, bounds)),
+      ({ state, isMirrored }) =>
+        state.alpha === "mask" ? undefined : [state.alpha, state.doubleSided, isMirrored].join(),
+    );
 
     function draw(descriptor: GPURenderPassDescriptor, drawn: Run[]): void {
       const pass = batch.encoder.beginRenderPass(descriptor);

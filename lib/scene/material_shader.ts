@@ -1,4 +1,4 @@
-import { hashOf } from "../support/hash.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
 import type { Shader } from "../wgsl/clone.ts";
 import { instrument } from "../wgsl/instrument.ts";
@@ -103,7 +103,7 @@ export function materialBindings({ slots, parameters }: Material): Record<string
     bindings[`${name}Sampler`] = sampler;
     mappings[name] = { transform, uvSet, bias: sampler.bias };
   }
-  return { ...bindings, mappings };
+  return { ...bindings, mappings: frozen(mappings) };
 }
 
 function inputDeclarations({ slots, parameters }: Material): string {

@@ -3,6 +3,7 @@ import { sha256 } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { MappedText, type Splice } from "./mapped_text.ts";
 import { findAll, type Program } from "./program.ts";
+import { signedRemainderSplices } from "./remainder.ts";
 
 /** A buffer, texture or sampler that a program needs. It is supplied by name. */
 export interface Resource {
@@ -39,12 +40,16 @@ export const link: (program: Program) => Linked = memoByIdentity((program) => {
     program.globals.map((global, i) => [global, `${global.originalName}_g${i}`]),
   );
 
+  const helpers = new Set<string>();
   const parts = program.globals.flatMap((global) => {
     const elem = global.declElem!;
     const splices: Splice[] = [];
     for (const { ident, start, end } of [...findAll(elem, "decl"), ...findAll(elem, "ref")]) {
       const text = names.get(ident.kind === "decl" ? ident : program.declarationOf(ident)!);
       if (text) splices.push({ start, end, text });
+    }
+    if (elem.kind === "fn") {
+      splices.push(...signedRemainderSplices(program, elem, splices, helpers));
     }
     const binding = resources.findIndex(({ declaration }) => declaration === global);
     for (const { attribute, start, end } of binding < 0 ? [] : elem.attributes ?? []) {
@@ -54,7 +59,7 @@ export const link: (program: Program) => Linked = memoByIdentity((program) => {
     return [binding < 0 ? "" : `@group(0) @binding(${binding}) `, text, "\n"];
   });
 
-  const source = MappedText.join(parts);
+  const source = MappedText.join([...parts, ...helpers]);
   const entryPoints = program.entries.map((entry) => names.get(entry.name.ident)!);
   return { source, hash: sha256(source.text), entryPoints, resources };
 });

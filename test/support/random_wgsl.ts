@@ -173,7 +173,8 @@ class Writer {
       () => `${FIELDS[scalar]}.${random.of([..."xyzw"])} = ${e(scalar)};`,
       () => `${FIELDS[scalar]}[${e("u32")} % 4u] = ${e(scalar)};`,
       () => `s.u ${random.of([..."+-*^"])}= ${e("u32", 4)};`,
-      () => `s.matrix[${e("u32")} % 3u] = ${e("f32", 3)};`,
+      () => `s.i[${e("u32")} % 4u] %= ${e("i32")};`,
+      () => `s.matrix[${e("u32")} % 3u] =  ${e("f32", 3)};`,
       () => `s.pair.second[${e("u32")} % 3u] = ${e("f32")}; s.pair.first.x--;`,
       () => `{ let before = s.f; let p = &s.f; (*p).x = ${e("f32")}; s.f.w = before.x; }`,
       () =>
