@@ -27,7 +27,38 @@ Deno.test("an experiment reports each point's ratio, and regressions beside impr
     [result.improved, result.worsened, result.changedPixels, result.identicalInputs],
     [2, 1, 2048, true],
   );
-  assert.match(result.note!, /2 edits at once/);
+  assert.equal(result.note, null);
+});
+
+Deno.test("an experiment says when several things differ at once, however they were named", async () => {
+  const both = await reference.with(change.light({ intensity: 2, direction: [0, 1, 1] }), grey(2));
+  assert.match(
+    (await compare(reference, both)).note!,
+    /3 things differ at once.*light direction, light intensity, parameter tint/,
+  );
+  const [short, long] = await Promise.all(
+    ["color", "cloth.color"].map((name, i) => reference.with(change.term(name, `vec3f(${i + 2})`))),
+  );
+  assert.equal((await compare(short, long)).note, null);
+});
+
+Deno.test("a point that adds nothing to its pixel is neither picked nor counted", async () => {
+  const veil = cloth({ parameters: { opacity: 0 }, state: { alpha: "blend" } });
+  const clear = await lab.render(stage([[quad("veil", { z: 0.1 }), veil], [quad("wall")]]));
+  const picked = await clear.pick();
+  assert(picked.every(({ part }) => part === "wall"));
+  const solid = await clear.with(change.parameter("opacity", 1));
+  const { rows } = (await lab.experiment({
+    reference: clear,
+    baseline: clear,
+    variants: { solid },
+    points: picked,
+  })).of("solid");
+  assert(rows.every(({ reason }) => reason === "no part of its pixel in the variant"));
+  assert(
+    !(await clear.with(change.term("opacity", "zero / also", { parameters: { zero: 0, also: 0 } })))
+      .valid,
+  );
 });
 
 Deno.test("a hidden point stays in the table with its reason, and out of both means", async () => {

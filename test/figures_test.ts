@@ -129,7 +129,15 @@ Deno.test("a refused export leaves the earlier set, and the user's own files, as
       variants: { invalid },
       points: await frame.pick(),
     });
-    for (const item of [invalid, failed.summary, await failed.plot(), await invalid.term("gate")]) {
+    for (
+      const item of [
+        invalid,
+        failed.summary,
+        failed.table.select("ratio").orderby("ratio"),
+        await failed.plot(),
+        await invalid.term("gate"),
+      ]
+    ) {
       await assert.rejects(
         lab.figures("study", { item }, { out }),
         /invalid frame, in which \d+ fragments are infinite/,

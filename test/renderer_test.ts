@@ -281,6 +281,46 @@ Deno.test("shading only what a change touches gives what a fresh lab draws, even
   assert.deepEqual(await first.linear(), original);
 });
 
+Deno.test("blended colours are never reused across two drawings of the visibility", async () => {
+  const scene = applyChanges(
+    stage([[quad("a", { z: 0.1 }), glass([1, 0, 0], 0.5)], [
+      quad("b", { x: 0.2 }),
+      glass([0, 1, 0], 0.5),
+    ]]),
+    change.size(256, 256),
+  );
+  const blue = change.parameter("tint", [0, 0, 1], { parts: "b" });
+  const expected = await (await lab.render(scene, blue)).linear();
+  // These budgets evict the first visibility but keep its shading.
+  for (const mebibytes of [8, 8.5, 9]) {
+    const tight = await openLab({ memoryBudget: mebibytes * 2 ** 20 });
+    const frame = await tight.render(scene);
+    await tight.render(scene, change.camera({ fieldOfView: 92 }));
+    await frame.linear();
+    assert(
+      (await (await frame.with(blue)).linear()).data.every((value, i) =>
+        value === expected.data[i]
+      ),
+    );
+  }
+});
+
+Deno.test("nothing stale is drawn when coverage reads the light, or a mesh's array is reused", async () => {
+  const masked = await lab.render(
+    stage([[quad("leaf"), flat([1, 1, 1], 1, { alpha: "mask" })]]),
+    change.term("opacity", "light.color.r"),
+  );
+  assert.deepEqual([
+    covered(await masked.linear()),
+    covered(await (await masked.with(change.light({ intensity: 0.1 }))).linear()),
+  ], [1024, 0]);
+
+  const mesh = quad("card");
+  await lab.render(stage([[mesh]]), UNLIT);
+  mesh.colors.fill(0.25);
+  assertNear((await pixel(await lab.render(stage([[mesh]]), UNLIT), 30, 20))[0], 0.25);
+});
+
 Deno.test("frames drawn together do not disturb each other, even if one fails", async () => {
   const scene = stage([[quad("card", { half: 0.3 })]]);
   const broken = lab.render(scene, change.term("gate", "luma(vec3f(shadow, shadow))"));

@@ -103,6 +103,16 @@ Deno.test("the twin's sampler agrees with the GPU's for every state, on an odd-s
 Deno.test("mips average in linear light, and alpha never weights colour", () => {
   const pixels = [255, 0, 0, 0, 0, 0, 255, 255];
   assert.deepEqual([...texture(2, 1, pixels, "srgb").levels[1].data], [188, 0, 188, 128]);
+  assert.deepEqual([...texture(2, 2, [...pixels, ...pixels], "srgb").levels[1].data], [
+    188,
+    0,
+    188,
+    128,
+  ]);
+  assert.deepEqual(
+    [...texture(4, 2, grey(0, 4, 10, 20, 8, 12, 30, 42)).levels[1].data],
+    grey(6, 26),
+  );
   assert.deepEqual([...texture(2, 1, pixels, "linear").levels[1].data], [128, 0, 128, 128]);
 });
 

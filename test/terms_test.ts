@@ -55,7 +55,7 @@ Deno.test("every let is a term, addressed by its call path, with its provenance"
     "hair.n1",
     "hair.n2/decode.xy",
     "hair.n2",
-    "hair.both/decode.xy",
+    "hair.both/decode#1.xy",
     "hair.both/decode#2.xy",
     "hair.both",
     "hair.big",
@@ -117,6 +117,55 @@ Deno.test("changes stack, keep addresses, and can use the old value", async () =
   assert.deepEqual(await termAt(changed, 16, 30, "hair.n1/decode.xy"), [9]);
 });
 
+Deno.test("a term's old value is computed once, in the term's own type", async () => {
+  assert.deepEqual(await hairPixel(change.term("hair.n1", "1"), change.term("hair.n1", "n1 / 2")), [
+    0.5,
+    6,
+    106,
+  ]);
+  assert.deepEqual(
+    await hairPixel(change.term("hair.n1", "n1 * n1"), change.term("n1/decode.xy", "3")),
+    [9, 6, 106],
+  );
+  const cleared = await frame.with(
+    change.term("hair.n1", "n1 * n1"),
+    change.term("hair.n1", "n1 + 1"),
+    change.term("hair.n1", "7"),
+  );
+  await assert.rejects(cleared.term("n1/decode.xy"), /No term/);
+});
+
+Deno.test("replacing a function keeps edits to terms, or refuses to drop them", async () => {
+  const edit = change.term("n1/decode.xy", "xy + 1");
+  assert.deepEqual(
+    await hairPixel(edit, change.function("fn decode(p: f32) -> f32 { let xy = -p; return xy; }")),
+    [0, -3, -53],
+  );
+  await assert.rejects(
+    frame.with(edit, change.function("fn decode(p: f32) -> f32 { return p; }")),
+    /would remove hair.n1\/decode.xy/,
+  );
+});
+
+Deno.test("a material that could only draw wrongly is refused", async () => {
+  const attempt = async (fields: object, source = SOURCE, file = "own.wgsl") =>
+    await lab.render(stage([[quad("hair"), { ...material, ...fields }]], {}, { [file]: source }));
+  await assert.rejects(attempt({ state: { doubleSided: true } }), /state.alpha/);
+  await assert.rejects(
+    attempt({ parameters: { target: 1 } }),
+    /"target" is not a name that WGSL allows/,
+  );
+  await assert.rejects(
+    attempt({}, SOURCE.replace("const SCALE = 2.0;", "var<uniform> SCALE: f32;")),
+    /Nothing binds SCALE[^]*own.wgsl:4/,
+  );
+  await assert.rejects(
+    attempt({}, SOURCE.replace("-> vec3f", "-> vec4f")),
+    /hair must have the signature/,
+  );
+  await assert.rejects(attempt({}, SOURCE, "my-own.wgsl"), /Cannot import my-own.wgsl/);
+});
+
 Deno.test("an expression can bring in parameters and call the library", async () => {
   const promoted = change.term(
     "n1/decode.xy",
@@ -134,7 +183,7 @@ Deno.test("a function is replaced for all its callers", async () => {
   );
   assert.throws(
     () => applyChanges(scene, change.function("fn decode(packed: vec2f) -> f32 { return 1; }")),
-    /keep its signature: \(f32\) -> f32/,
+    /have the signature \(f32\) -> f32/,
   );
 });
 
@@ -150,6 +199,10 @@ Deno.test("a wrong name suggests the nearest, and an ambiguous one lists its mat
   assert.throws(
     () => applyChanges(scene, change.term("gate", "1.0", { parts: "hair" })),
     /No term "gate"/,
+  );
+  assert.throws(
+    () => applyChanges(scene, change.term("both/decode.xy", "1.0")),
+    /ambiguous[^]*#1[^]*#2/,
   );
   assert.throws(() => applyChanges(scene, change.term("step[0][1]", "1.0")), /one iteration only/);
   await assert.rejects(frame.term("blnd"), /Nearest: "cloth.endpoints\/clothEndpoints.blend"/);

@@ -68,6 +68,9 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
       if (material.getEmissiveFactor().some((channel) => channel > 0)) {
         notes.push(`The emission of ${name} is not drawn: cloth has none.`);
       }
+      if (!metallicRoughness && material.getMetallicFactor() > 0.5) {
+        notes.push(`${name} is a metal, and is drawn dark: cloth has only diffuse light.`);
+      }
       return {
         name,
         baseColor: material.getBaseColorFactor(),

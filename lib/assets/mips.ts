@@ -9,9 +9,29 @@ export function mipChain(base: Image, colorSpace: ColorSpace): Image[] {
   const levels = [base];
   for (let level = base; level.width > 1 || level.height > 1; levels.push(level)) {
     const [width, height] = [Math.max(level.width >> 1, 1), Math.max(level.height >> 1, 1)];
-    level = shrink(level, width, height, colorSpace);
+    const isEven = level.width === 2 * width && level.height === 2 * height;
+    level = isEven ? halve(level, colorSpace) : shrink(level, width, height, colorSpace);
   }
   return levels;
+}
+
+/** What `shrink` gives for even sides, several times faster. Loading a model is mostly this. */
+function halve(source: Image, colorSpace: ColorSpace): Image {
+  const [width, height, row] = [source.width / 2, source.height / 2, source.width * 4];
+  const data = new Uint8Array(width * height * 4);
+  const [bytes, values] = [source.data, BYTE_VALUES.srgb];
+  for (let channel = 0; channel < 4; channel++) {
+    const isEncoded = colorSpace === "srgb" && channel < 3;
+    for (let y = 0, out = channel; y < height; y++) {
+      for (let at = 2 * y * row + channel, end = at + row; at < end; at += 8, out += 4) {
+        const a = bytes[at], b = bytes[at + 4], c = bytes[at + row], d = bytes[at + row + 4];
+        data[out] = isEncoded
+          ? srgbByte((values[a] + values[b] + values[c] + values[d]) / 4)
+          : a + b + c + d + 2 >> 2;
+      }
+    }
+  }
+  return { width, height, data };
 }
 
 /** A smaller image, each pixel the mean of the area that it covers. */

@@ -127,7 +127,7 @@ export interface PartialModel {
   readonly skins?: readonly Skin[];
 }
 
-/** A model made in code. By default it has one node at the origin and one white material. */
+/** A model made in code, from copies of its arrays. By default it has one node at the origin and one white material. */
 export function modelOf(
   { meshes, nodes = [{}], materials = [{}], skins = [] }: PartialModel,
 ): Model {
@@ -148,14 +148,14 @@ export function modelOf(
   }
   const [meshName, nodeName] = [uniqueNamer(), uniqueNamer()];
   return frozen({
-    meshes: meshes.map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
+    meshes: structuredClone(meshes).map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
     nodes: nodes.map((node) => ({
       ...NODE_DEFAULTS,
       ...node,
       name: nodeName(node.name ?? NODE_DEFAULTS.name),
     })),
     materials: materials.map((material) => ({ ...MATERIAL_DEFAULTS, ...material })),
-    skins,
+    skins: structuredClone(skins),
     animationNames: [],
     notes: [],
   });

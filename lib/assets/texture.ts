@@ -42,6 +42,11 @@ export function textureOf(
       `Cannot make a ${width}×${height} texture: each side must be 1 to ${MAX_TEXTURE_SIZE}.`,
     );
   }
+  if (!(data instanceof Uint8Array || (data as unknown) instanceof Uint8ClampedArray)) {
+    throw new TypeError(
+      "Cannot make a texture of this data: give a Uint8Array, with bytes from 0 to 255.",
+    );
+  }
   if (data.length !== width * height * 4) {
     throw new RangeError(`Cannot make a ${width}×${height} RGBA texture of ${data.length} bytes.`);
   }

@@ -109,7 +109,12 @@ async function centreOf(
   size: number,
   distanceAt: (x: number, y: number) => number,
 ): Promise<readonly number[]> {
-  if (Array.isArray(around)) return around;
+  if (Array.isArray(around)) {
+    if (around.every((at, axis) => at >= 0 && at < scene.size[axis])) return around;
+    throw new RangeError(
+      `Cannot crop round pixel (${around.join(", ")}): the frame is ${scene.size.join("×")}.`,
+    );
+  }
   if (typeof around === "number") {
     if (around > points.length || rows[around - 1].x === null) {
       throw new RangeError(`Cannot crop round point ${around}: the baseline does not show it.`);
@@ -169,7 +174,7 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
   const colorOf = scheme("burd");
   return {
     title: "Luminance of A over the reference",
-    note: "Scene-linear ratio, with the points. Grey: no surface",
+    note: "Scene-linear ratio, with the points. Grey: no light in either",
     image: paint(
       box.width,
       box.height,

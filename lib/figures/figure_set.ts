@@ -66,8 +66,8 @@ export async function writeFigureSet(
   const manifest: Manifest = { format: 1, name, adapter, figures: {}, frames: {}, numbers };
   const files = new Map<string, string | Uint8Array>();
   for (const [id, item] of Object.entries(items)) {
-    const { caption = null, sources = {} } = (item instanceof Figure ? item : originOf(item)) ?? {};
     const contents = Object.entries(contentsOf(id, item));
+    const { caption = null, sources = {} } = (item instanceof Figure ? item : originOf(item)) ?? {};
     for (const [file, content] of contents) files.set(file, content);
     manifest.figures[id] = {
       caption,

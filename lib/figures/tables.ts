@@ -11,18 +11,17 @@ export interface TableOrigin {
   readonly sources: Readonly<Record<string, Drawing>>;
 }
 
-const origins = new WeakMap<Table, TableOrigin>();
+/** The origin travels as a parameter, which arquero hands on to every table derived from this one. */
+const ORIGIN = "twinshadeOrigin";
 const ROWS_SHOWN = 120;
 
 export function tableOf(rows: readonly object[], origin?: TableOrigin): Table {
-  const table = aq.from(rows as object[]);
-  if (origin) origins.set(table, origin);
-  return table;
+  return aq.from(rows as object[]).params({ [ORIGIN]: origin }) as Table;
 }
 
-/** Undefined for a table that the user made or derived. */
+/** Undefined for a table that the user made. */
 export function originOf(table: Table): TableOrigin | undefined {
-  return origins.get(table);
+  return (table.params() as Record<string, TableOrigin> | undefined)?.[ORIGIN];
 }
 
 /** A table as CSV with every digit. An empty cell is null. */

@@ -133,7 +133,7 @@ export class Frame implements Drawing {
   async pointAt(x: number, y: number): Promise<Point> {
     const surveyor = await this.#readings.surveyor(this.scene);
     const face = Number.isInteger(x) && Number.isInteger(y)
-      ? surveyor.faceAt(x, y, [...this.scene.parts.keys()])
+      ? surveyor.visibleFaceAt(x, y, [...this.scene.parts.keys()])
       : undefined;
     if (face === undefined) throw new RangeError(`No surface is at pixel (${x}, ${y}).`);
     return surveyor.pointAt(face, x, y);

@@ -1,4 +1,5 @@
 import * as wesl from "wesl/core";
+import { bytesOf } from "../support/hash.ts";
 import { qualifiedName } from "../wgsl/clone.ts";
 import { viewName, wordViews } from "../wgsl/layout.ts";
 import { generatedModule } from "../wgsl/modules.ts";
@@ -32,12 +33,18 @@ export async function callOnGpu(
   const caller = new Program({ ...program.modules, "package::gpu_call": kernel }, [
     "package::gpu_call::callEach",
   ]);
+  // Uploads are cached by content, so they must not see an array that its owner may write to.
+  const copies = Object.fromEntries(
+    Object.entries(bindings).map((
+      [name, value],
+    ) => [name, ArrayBuffer.isView(value) ? bytesOf(value).slice() : value]),
+  );
   const { bytes } = await gpu.run((batch) => {
     const size = calls.length * outputs.length * 4;
     const callResults = batch.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
     batch.dispatch(
       caller,
-      [bindings, { callArguments: words.u32, callResults }],
+      [copies, { callArguments: words.u32, callResults }],
       Math.ceil(calls.length / 64),
     );
     return batch.readBuffer(callResults);

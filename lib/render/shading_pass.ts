@@ -19,7 +19,7 @@ export const COLOR_BYTES = 16;
 /** Shades a region. Parts that an earlier shading of the same visibility got right are copied. */
 export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Shading {
   const { region, fragments, heads, lastShading } = visibility;
-  const key = `shading ${visibility.key} ${hashOf(plan.keys.shading)}`;
+  const key = `shading ${visibility.id} ${hashOf(plan.keys.shading)}`;
   return batch.cache.get(key, (allocator) => {
     const colors = allocator.buffer(
       COLOR_BYTES * (region.size[0] * region.size[1] + 2 * region.capacity),

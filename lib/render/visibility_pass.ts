@@ -9,7 +9,8 @@ import { allocateTarget, clearedDepth, posedVertices } from "./shared_inputs.ts"
 
 /** Which faces one region shows. */
 export interface Visibility {
-  readonly key: string;
+  /** Unique to this drawing of it, since another lists its blended fragments in another order. */
+  readonly id: number;
   readonly region: Region;
   /** The nearest opaque face at each pixel. */
   readonly faces: ViewedTexture;
@@ -23,6 +24,8 @@ export interface Visibility {
 /** The words in a `Fragment`: pixel, face, depth and next. */
 export const FRAGMENT_WORDS = 4;
 const FACE_FORMAT = "r32uint";
+
+let drawings = 0;
 
 export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): Visibility {
   const key =
@@ -85,6 +88,6 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         depthStencilAttachment: { view: depth.view, depthReadOnly: true },
       }, blended);
     }
-    return { key, region, faces, fragments, heads };
+    return { id: ++drawings, region, faces, fragments, heads };
   });
 }

@@ -2,12 +2,13 @@ import type { TextureBinding } from "../assets/model.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
+import { homeOf } from "../wgsl/clone.ts";
 import { nameOf } from "../wgsl/program.ts";
 import { functionsOf } from "../wgsl/rewrite.ts";
 import { iterationsIn, matchTerm, unknownTerm } from "../wgsl/terms.ts";
-import { type Change, describeEdit, type Edit, type MaterialEdit, subjectOf } from "./change.ts";
-import type { Material, ShaderEdit } from "./material.ts";
-import { materialShader, parameterType } from "./material_shader.ts";
+import { type Change, describeEdit, type Edit, type MaterialEdit } from "./change.ts";
+import { type Material, parameterType, type ShaderEdit } from "./material.ts";
+import { materialShader } from "./material_shader.ts";
 import type { Pose } from "./pose.ts";
 import { type Scene, selectParts } from "./scene.ts";
 
@@ -25,7 +26,7 @@ export function applyChanges(scene: Scene, ...changes: readonly Change[]): Scene
       const applied = {
         change: change.name,
         edit: describeEdit(edit),
-        subject: subjectOf(edit),
+
         hash: hashOf(edit),
       };
       scene = frozen({
@@ -124,10 +125,20 @@ function editedMaterial(
       }
       return { ...material, parameters: { ...material.parameters, [target]: edit.value } };
     }
-    case "function":
-      return rewritten({ kind: "function", text: edit.text });
+    case "function": {
+      const named = functionsOf(materialShader(scene.shaders, material).program).filter((fn) =>
+        nameOf(fn) === target
+      );
+      return rewritten({
+        kind: "function",
+        target,
+        text: edit.text,
+        homes: [...new Set(named.map(homeOf))],
+      });
+    }
     case "term": {
-      if (!matchTerm(materialShader(scene.shaders, material).terms, target)) return undefined;
+      const term = matchTerm(materialShader(scene.shaders, material).terms, target);
+      if (!term) return undefined;
       if (iterationsIn(target).length > 0) {
         throw new RangeError(
           `Cannot change ${target} in one iteration only. Name it with [i], and use select.`,
@@ -140,7 +151,12 @@ function editedMaterial(
           `Cannot add the parameter ${taken}: it exists. Write parameters.${taken} to use it.`,
         );
       }
-      return rewritten({ kind: "term", term: target, expression: edit.expression, promoted }, {
+      return rewritten({
+        kind: "term",
+        target: term.address,
+        expression: edit.expression,
+        promoted,
+      }, {
         ...material.parameters,
         ...edit.parameters,
       });

@@ -6,8 +6,15 @@ import { frozen, hashOf } from "../support/hash.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
 import { type Light, LIGHT_SCHEMA } from "./light.ts";
-import { type Parameter, type RenderState, STATE_SCHEMA } from "./material.ts";
-import { parameterType } from "./material_shader.ts";
+import {
+  byIdentifier,
+  type Parameter,
+  PARAMETER_SCHEMA,
+  type RenderState,
+  STATE_SCHEMA,
+  TEXTURE_SCHEMA,
+} from "./material.ts";
+
 import { type Pose, POSE_SCHEMA } from "./pose.ts";
 import { type Display, DISPLAY_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
 
@@ -53,25 +60,14 @@ export interface TermOptions extends PartOptions {
 }
 
 const PARTS = z.strictObject({ parts: z.union([z.string(), z.array(z.string())]).optional() });
-const PARAMETER = z.union([z.number(), z.array(z.number())])
-  .refine(parameterType, "a parameter is a number, or a list of 2, 3, 4, 9 or 16");
-const TERM_OPTIONS = PARTS.extend({
-  parameters: z.record(z.string().regex(/^[a-zA-Z]\w*$/), PARAMETER).default({}),
-});
-const TEXTURE = z.custom<Texture>(
-  (value) => Array.isArray((value as Texture)?.levels),
-  "expected a texture",
-);
-
-/** What an edit replaces, such as `sampler base on hair`. */
-export function subjectOf(edit: Edit): string {
-  const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
-  return edit.kind + ("target" in edit ? ` ${edit.target}` : "") + where;
-}
+const TERM_OPTIONS = PARTS.extend({ parameters: byIdentifier(PARAMETER_SCHEMA).default({}) });
 
 /** An edit in one line, such as `term clothEndpoints.gate = 1.0`. */
 export function describeEdit(edit: Edit): string {
-  return `${subjectOf(edit)} = ${replacementText(edit)}`;
+  const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
+  return `${edit.kind}${"target" in edit ? ` ${edit.target}` : ""}${where} = ${
+    replacementText(edit)
+  }`;
 }
 
 function replacementText(edit: Edit): string {
@@ -139,7 +135,7 @@ export const change = {
     return onParts({
       kind: "parameter",
       target: name,
-      value: checked(PARAMETER, value, `set ${name}`),
+      value: checked(PARAMETER_SCHEMA, value, `set ${name}`),
     }, options);
   },
   /** Binds another texture, with its own view. The slot's sampler stays. */
@@ -147,7 +143,7 @@ export const change = {
     return onParts({
       kind: "texture",
       target: slot,
-      texture: checked(TEXTURE, texture, `bind ${slot}`),
+      texture: checked(TEXTURE_SCHEMA, texture, `bind ${slot}`),
     }, options);
   },
   sampler(slot: string, fields: Partial<Sampler>, options?: PartOptions): Change {

@@ -23,8 +23,8 @@ export interface PreparedMaterial {
   readonly shader: MaterialShader;
   readonly bindings: Readonly<Record<string, unknown>>;
   readonly state: RenderState;
-  /** A hash of what its coverage depends on. Undefined if nothing tests it. */
-  readonly coverageKey?: string;
+  /** What its coverage depends on. Undefined if nothing tests it. */
+  readonly coverage?: { readonly key: string; readonly readsLight: boolean };
 }
 
 /** Consecutive visible parts that share a material, and so are drawn together. */
@@ -60,10 +60,8 @@ const prepared = memoByIdentity((files: ShaderFiles) =>
   memoByIdentity((material: Material): PreparedMaterial => {
     const shader = materialShader(files, material);
     const { state } = material;
-    const coverageKey = state.alpha === "opaque"
-      ? undefined
-      : hashOf([state.cutoff, shader.coverageInputs(material)]);
-    return { shader, bindings: materialBindings(material), state, coverageKey };
+    const coverage = state.alpha === "opaque" ? undefined : shader.coverageInputs(material);
+    return { shader, bindings: materialBindings(material), state, coverage };
   })
 );
 
@@ -103,12 +101,15 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
 
   const keyOf = (...inputs: unknown[]): string => hashOf(JSON.stringify(inputs));
   const vertices = hashOf([scene.shaders, scene.model, scene.pose]);
-  const casters = materials.map(({ state, coverageKey }) =>
-    state.visible && state.castsShadow && [coverageKey]
+  const coverages = materials.map(({ coverage }) =>
+    coverage && [coverage.key, coverage.readsLight && light.uniform]
+  );
+  const casters = materials.map(({ state }, part) =>
+    state.visible && state.castsShadow && [coverages[part]]
   );
   const shadow = keyOf(vertices, light.view, casters);
-  const surfaces = materials.map(({ state, coverageKey }) =>
-    state.visible && [state.alpha, state.doubleSided, state.alpha === "mask" && coverageKey]
+  const surfaces = materials.map(({ state }, part) =>
+    state.visible && [state.alpha, state.doubleSided, state.alpha === "mask" && coverages[part]]
   );
   const lighting = keyOf(shadow, scene.light);
   return {

@@ -1,9 +1,46 @@
-import { IDENTITY_UV_TRANSFORM, type TextureBinding } from "../assets/model.ts";
-import { type Sampler, SAMPLER_DEFAULTS, type Texture, textureOf } from "../assets/texture.ts";
 import { z } from "zod";
+import { IDENTITY_UV_TRANSFORM, type TextureBinding } from "../assets/model.ts";
+import {
+  type Sampler,
+  SAMPLER_DEFAULTS,
+  SAMPLER_SCHEMA,
+  type Texture,
+  textureOf,
+} from "../assets/texture.ts";
+import { isIdentifier } from "../wgsl/modules.ts";
 
 /** A number, a vector of 2 to 4, or a column-major 3×3 or 4×4 matrix. */
 export type Parameter = number | readonly number[];
+
+const PARAMETER_TYPES: Readonly<Record<number, string>> = {
+  2: "vec2f",
+  3: "vec3f",
+  4: "vec4f",
+  9: "mat3x3f",
+  16: "mat4x4f",
+};
+
+/** The WGSL type that holds a parameter, if any does. */
+export function parameterType(value: Parameter): string | undefined {
+  return typeof value === "number" ? "f32" : PARAMETER_TYPES[value.length];
+}
+
+export const PARAMETER_SCHEMA = z.union([z.number(), z.array(z.number())])
+  .refine(parameterType, "a parameter is a number, or a list of 2, 3, 4, 9 or 16");
+
+/** An object whose keys become names in WGSL. */
+export function byIdentifier<T>(value: z.ZodType<T>): z.ZodType<Record<string, T>> {
+  return z.record(z.string(), value).superRefine((entries, context) => {
+    for (const name of Object.keys(entries).filter((name) => !isIdentifier(name))) {
+      context.addIssue(`"${name}" is not a name that WGSL allows`);
+    }
+  });
+}
+
+export const TEXTURE_SCHEMA = z.custom<Texture>(
+  (value) => Array.isArray((value as Texture)?.levels),
+  "expected a texture",
+);
 
 export const STATE_SCHEMA = z.strictObject({
   /** `mask` tests coverage against `cutoff`. `blend` uses it as opacity, and tests it for shadows. */
@@ -29,11 +66,16 @@ export const STATE_DEFAULTS: RenderState = {
 export type ShaderEdit =
   | {
     readonly kind: "term";
-    readonly term: string;
+    readonly target: string;
     readonly expression: string;
     readonly promoted: readonly string[];
   }
-  | { readonly kind: "function"; readonly text: string };
+  | {
+    readonly kind: "function";
+    readonly target: string;
+    readonly text: string;
+    readonly homes: readonly string[];
+  };
 
 /**
  * All that shades a part. Its WGSL imports from `package::inputs`: `parameters`, `mappings`, and for
@@ -49,6 +91,26 @@ export interface Material {
   readonly state: RenderState;
   readonly edits: readonly ShaderEdit[];
 }
+
+export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
+  shade: z.string(),
+  coverage: z.string().optional(),
+  slots: byIdentifier(
+    z.strictObject({
+      texture: TEXTURE_SCHEMA,
+      sampler: SAMPLER_SCHEMA,
+      uvSet: z.literal([0, 1]),
+      transform: z.array(z.number()).length(6),
+    }),
+  )
+    .refine(
+      (slots) => !("shadow" in slots),
+      "a slot named shadow would hide the light's shadowMap",
+    ),
+  parameters: byIdentifier(PARAMETER_SCHEMA),
+  state: STATE_SCHEMA,
+  edits: z.array(z.custom<ShaderEdit>()),
+});
 
 /** A texture on UV set 0. */
 export function bindTexture(texture: Texture, sampler: Partial<Sampler> = {}): TextureBinding {

@@ -8,23 +8,14 @@ import { generatedModule, type Modules, modulesOf, type ShaderFiles } from "../w
 import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
-import { refuseImplicitDerivatives } from "../wgsl/validate.ts";
-import type { Material, Parameter, ShaderEdit } from "./material.ts";
+import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
+import { type Material, parameterType, type ShaderEdit } from "./material.ts";
 
 const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
-const PARAMETER_TYPES: Readonly<Record<number, string>> = {
-  2: "vec2f",
-  3: "vec3f",
-  4: "vec4f",
-  9: "mat3x3f",
-  16: "mat4x4f",
-};
-
-/** The WGSL type that holds a parameter, if any does. */
-export function parameterType(value: Parameter): string | undefined {
-  return typeof value === "number" ? "f32" : PARAMETER_TYPES[value.length];
-}
+/** The modules whose resources the renderer binds for a material. */
+const BOUND_MODULES = [INPUTS, "package::light", "package::view", "package::geometry"];
+const SIGNATURES = ["(Surface) -> vec3<f32>", "(Surface) -> f32"];
 
 /** A material's WGSL with its edits applied. Materials that differ only in values share one. */
 export class MaterialShader {
@@ -37,6 +28,13 @@ export class MaterialShader {
   constructor(readonly shader: Shader) {
     this.program = new Program(shader.modules, shader.entries);
     refuseImplicitDerivatives(this.program);
+    this.program.entries.forEach((fn, i) => refuseOtherSignature(this.program, fn, SIGNATURES[i]));
+    for (const { name, declaration } of resourcesOf(this.program)) {
+      if (BOUND_MODULES.includes(declaration.srcModule.modulePath)) continue;
+      const problem =
+        `Nothing binds ${name}. Make it a slot or a parameter, and import it from ${INPUTS}.`;
+      throw this.program.errorAt(declaration, declaration.declElem!, problem);
+    }
   }
 
   get terms(): readonly Term[] {
@@ -65,7 +63,7 @@ export class MaterialShader {
   }
 
   /** What decides a material's coverage, and so its visibility: that code, and what it reads. */
-  coverageInputs(material: Material): unknown {
+  coverageInputs(material: Material): { key: string; readsLight: boolean } {
     const program = this.pass("raster::passesAlphaTest");
     const bindings = materialBindings(material);
     const code = program.globals.filter(({ srcModule }) => srcModule.modulePath !== INPUTS)
@@ -77,7 +75,10 @@ export class MaterialShader {
         )
         : bindings[resource.name]
     );
-    return [code, values];
+    return {
+      key: hashOf([material.state.cutoff, code, values]),
+      readsLight: resourcesOf(program).some(({ name }) => name === "light"),
+    };
   }
 }
 
@@ -88,8 +89,10 @@ export function materialShader(files: ShaderFiles, material: Material): Material
   const inputs = inputDeclarations(material);
   return shaders.get(hashOf([files, shade, coverage, inputs, edits]), () => {
     const modules = { ...modulesOf(files), [INPUTS]: generatedModule(inputs) };
+    // Functions go first, so that replacing one never undoes an edit to a term below it.
+    const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
     return new MaterialShader(
-      edits.reduce(applyEdit, { modules, entries: coverage ? [shade, coverage] : [shade] }),
+      ordered.reduce(applyEdit, { modules, entries: coverage ? [shade, coverage] : [shade] }),
     );
   });
 }
@@ -124,8 +127,13 @@ function inputDeclarations({ slots, parameters }: Material): string {
 }
 
 function applyEdit(shader: Shader, edit: ShaderEdit): Shader {
-  if (edit.kind === "function") return replaceFunction(shader, edit.text);
-  const term = matchTerm(termsOf(new Program(shader.modules, shader.entries)), edit.term)!;
+  if (edit.kind === "function") return replaceFunction(shader, edit.text, edit.homes);
+  const term = matchTerm(termsOf(new Program(shader.modules, shader.entries)), edit.target);
+  if (!term) {
+    throw new RangeError(
+      `Cannot replace the function: it would remove ${edit.target}, which another change edits.`,
+    );
+  }
   const aliases = new Map([
     ["parameters", `${INPUTS}::parameters`],
     ...edit.promoted.map((name) => [name, `${INPUTS}::parameters.${name}`] as const),

@@ -7,7 +7,7 @@ import { readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
 import { type Camera, framingCamera, type Size } from "./camera.ts";
 import { clothFrom } from "./cloth.ts";
 import { type Light, LIGHT_DEFAULTS } from "./light.ts";
-import type { Material } from "./material.ts";
+import { type Material, MATERIAL_SCHEMA } from "./material.ts";
 import { type Pose, poseModel, VEC3_SCHEMA } from "./pose.ts";
 
 export const DISPLAY_SCHEMA = z.strictObject({
@@ -43,8 +43,7 @@ export interface Part {
 export interface Applied {
   readonly change: string;
   readonly edit: string;
-  /** What it replaced, whatever with. */
-  readonly subject: string;
+
   readonly hash: string;
 }
 
@@ -78,7 +77,15 @@ const THREE_QUARTER_VIEW = [0.3, 0.1, 1] as const;
 /** A scene that shows the whole of a model under the default light. */
 export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
   const size = checked(SIZE_SCHEMA, options.size ?? DEFAULT_SIZE, "use this size");
-  const given = new Map(Object.entries(options.materials ?? {}));
+  const given = new Map(
+    Object.entries(
+      checked(
+        z.record(z.string(), MATERIAL_SCHEMA),
+        options.materials ?? {},
+        "use these materials",
+      ),
+    ),
+  );
   const names = model.materials.map(({ name }) => name);
   for (const name of given.keys()) {
     if (!names.includes(name)) throw unknownName("material", name, names);

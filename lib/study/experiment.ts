@@ -1,3 +1,4 @@
+import { differencesBetween } from "../scene/differences.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import { hashOf } from "../support/hash.ts";
@@ -122,13 +123,16 @@ export async function runExperiment(
     const identicalInputs =
       planFrame(drawing.scene).keys.visibility === planFrame(baseline.scene).keys.visibility;
     const faults = [...new Set([reference, baseline, drawing].flatMap(({ faults }) => faults))];
-    const edits = editsBetween(baseline.scene, drawing.scene);
+    const differences = differencesBetween(baseline.scene, drawing.scene);
     const notes = [
       ...faults.map((fault) => `Invalid: ${fault}.`),
       changedPixels === 0 && "It alters no pixel.",
       !identicalInputs &&
       "Visibility differs, so these are nearby samples and not identical inputs.",
-      edits > 1 && `${edits} edits at once: the result cannot be credited to one.`,
+      differences.length > 1 &&
+      `${differences.length} things differ at once, so none can be credited alone: ${
+        differences.join(", ")
+      }.`,
     ];
     summary.push({
       variant,
@@ -159,7 +163,10 @@ async function measure(
   return points.map((point) => {
     const sighting = surveyor.sight(point);
     if (sighting.reason !== undefined) return { reason: `${sighting.reason} in ${role}` };
-    const { x, y } = sighting;
+    const { x, y, face } = sighting;
+    if (!surveyor.showsThrough(face, x, y)) {
+      return { x, y, reason: `no part of its pixel in ${role}` };
+    }
     return faults.length > 0
       ? { x, y, reason: `${role} is invalid` }
       : { x, y, luminance: luminanceAt(x, y) };
@@ -202,16 +209,4 @@ function pointRow(
 
 function topologyOf({ model }: Scene): string {
   return hashOf(model.meshes.map(({ name, indices, uv0 }) => [name, indices, uv0]));
-}
-
-/** How many things were edited differently in two scenes. Two values for one thing count once. */
-function editsBetween(a: Scene, b: Scene): number {
-  const [first, second] = [a, b].map(({ history }) =>
-    Map.groupBy(history, ({ subject }) => subject)
-  );
-  const hashesIn = (side: typeof first, subject: string): string =>
-    (side.get(subject) ?? []).map(({ hash }) => hash).join();
-  return [...new Set([...first.keys(), ...second.keys()])].filter((subject) =>
-    hashesIn(first, subject) !== hashesIn(second, subject)
-  ).length;
 }

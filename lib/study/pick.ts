@@ -47,7 +47,7 @@ export async function pickPoints(
   const points: Point[] = [];
   for (const ranked of order.subarray(0, covered).sort()) {
     const [x, y] = [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
-    const face = surveyor.faceAt(x, y, parts);
+    const face = surveyor.visibleFaceAt(x, y, parts);
     if (
       face === undefined || !conditions.every((holds) => holds(face, x, y)) ||
       !surveyor.isInterior(face, x, y)

@@ -40,6 +40,9 @@ const POINTS = z.array(
 /** Surfaces that are this many pixel widths apart in depth, for each pixel between, are not one. */
 const STEEPEST_SLOPE = 4;
 
+/** One step of an 8-bit alpha. */
+const FAINTEST_SHARE = 1 / 256;
+
 export function checkPoints(points: readonly Point[]): readonly Point[] {
   return checked(POINTS, points, "use these points");
 }
@@ -56,6 +59,24 @@ export class Surveyor {
   faceAt(x: number, y: number, parts: readonly number[]): number | undefined {
     if (x < 0 || y < 0 || x >= this.layers.width || y >= this.layers.height) return undefined;
     return facesAt(this.layers, x, y).findLast((face) => parts.includes(this.partOf(face)));
+  }
+
+  /** The front face at a pixel, among those of some parts, that can be seen there. */
+  visibleFaceAt(x: number, y: number, parts: readonly number[]): number | undefined {
+    if (this.faceAt(x, y, parts) === undefined) return undefined;
+    return facesAt(this.layers, x, y).findLast((face) =>
+      parts.includes(this.partOf(face)) && this.showsThrough(face, x, y)
+    );
+  }
+
+  /** False for a fragment that is clear, or lies under blended ones that are solid. */
+  showsThrough(face: number, x: number, y: number): boolean {
+    const faces = facesAt(this.layers, x, y);
+    const share = faces.subarray(faces.indexOf(face) + 1).reduce(
+      (rest, above) => rest * (1 - this.twin.opacity(above, x, y)),
+      this.twin.opacity(face, x, y),
+    );
+    return !(share < FAINTEST_SHARE);
   }
 
   /** The point of a face that lies under a pixel's centre. */

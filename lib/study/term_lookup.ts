@@ -1,3 +1,4 @@
+import { typeToString } from "wesl/core";
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
 import { type Capture, capturesOf } from "../wgsl/capture.ts";
 import { matchTerm, type Term, unknownTerm } from "../wgsl/terms.ts";
@@ -22,6 +23,18 @@ export function findTerm(plan: FramePlan, name: string): FoundTerm {
   const terms = termsIn(plan);
   const term = matchTerm(terms, name);
   if (!term) throw unknownTerm(terms, name);
+  const types = new Set(
+    plan.runs.flatMap(({ shader }) => shader.terms).filter(({ address }) =>
+      address === term.address
+    ).map(({ type }) => typeToString(type)),
+  );
+  if (types.size > 1) {
+    throw new TypeError(
+      `Cannot read ${term.address}: materials give it the types ${
+        [...types].join(" and ")
+      }. Rename one.`,
+    );
+  }
   return {
     leaves: capturesOf(term, name),
     capturesIn: ({ shader }) => {

@@ -119,6 +119,18 @@ export class FrameTwin {
     return { width, height, data };
   }
 
+  /** How much of what lies beneath it a fragment hides. */
+  opacity(face: number, x: number, y: number): number {
+    const part = partOfTriangle(this.plan.geometry, face >>> 1);
+    const run = this.plan.runs.find(({ parts }) => parts.includes(part))!;
+    if (run.state.alpha !== "blend") return 1;
+    return (this.#material(run, "shade::shadeFragment")(
+      face,
+      [x + 0.5, y + 0.5],
+      true,
+    ) as number[])[3];
+  }
+
   /** Reads terms of one run's material, as `captureOnGpu` does. */
   capture(
     run: Run,

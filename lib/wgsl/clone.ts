@@ -14,6 +14,13 @@ export function qualifiedName(fn: wesl.FnElem): string {
   return `${fn.name.srcModule.modulePath}::${nameOf(fn)}`;
 }
 
+const CLONE_MARK = "_edited_copy";
+
+/** The module in which a function, or the one that it is a copy of, was written. */
+export function homeOf(fn: wesl.FnElem): string {
+  return fn.name.srcModule.modulePath.split(CLONE_MARK)[0];
+}
+
 /** A function's span, with the comments above it, which hold its provenance. */
 export function spanWithComments(fn: wesl.FnElem): Span {
   return { start: fn.commentsBefore?.[0]?.start ?? fn.start, end: fn.end };
@@ -38,7 +45,7 @@ export function addClone(
     .map(({ originalName }) => `import ${home}::${originalName};\n`);
 
   const { start, end } = spanWithComments(fn);
-  const path = `${home}_clone${Object.keys(modules).length}`;
+  const path = `${home}${CLONE_MARK}${Object.keys(modules).length}`;
   modules[path] = MappedText.join([...imports, ...neighbours, source.slice(start, end, splices)]);
   return `${path}::${nameOf(fn)}`;
 }

@@ -3,7 +3,7 @@ import { sha256 } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { MappedText, type Splice } from "./mapped_text.ts";
 import { findAll, type Program } from "./program.ts";
-import { signedRemainderSplices } from "./remainder.ts";
+import { explicitZeroSplices, signedRemainderSplices } from "./portability.ts";
 
 /** A buffer, texture or sampler that a program needs. It is supplied by name. */
 export interface Resource {
@@ -49,7 +49,10 @@ export const link: (program: Program) => Linked = memoByIdentity((program) => {
       if (text) splices.push({ start, end, text });
     }
     if (elem.kind === "fn") {
-      splices.push(...signedRemainderSplices(program, elem, splices, helpers));
+      splices.push(
+        ...explicitZeroSplices(program, elem, splices),
+        ...signedRemainderSplices(program, elem, splices, helpers),
+      );
     }
     const binding = resources.findIndex(({ declaration }) => declaration === global);
     for (const { attribute, start, end } of binding < 0 ? [] : elem.attributes ?? []) {

@@ -1,6 +1,6 @@
 import * as wesl from "wesl/core";
-import { uniqueNamer } from "../support/names.ts";
-import { nameOf, type Program } from "./program.ts";
+
+import { findAll, nameOf, type Program } from "./program.ts";
 import { leavesOf } from "./types.ts";
 
 export type Loop = wesl.ForElem | wesl.WhileElem | wesl.LoopElem;
@@ -35,6 +35,22 @@ export interface Outline {
   readonly slotCount: number;
 }
 
+/** Starts the name of a `var` that keeps an edited term's old value, just before that term. */
+export const OLD_VALUE_PREFIX = "replaced_term_";
+
+export function holdsOldValue(elem: wesl.AbstractElem): elem is wesl.VarElem {
+  return elem.kind === "var" && elem.name.decl.ident.originalName.startsWith(OLD_VALUE_PREFIX);
+}
+
+/** The names, with `#1`, `#2` and so on after those that occur more than once. */
+function numbered(names: readonly string[]): string[] {
+  const count = (name: string, among: readonly string[]): number =>
+    among.filter((other) => other === name).length;
+  return names.map((name, i) =>
+    count(name, names) > 1 ? `${name}#${count(name, names.slice(0, i + 1))}` : name
+  );
+}
+
 /** The outline of each entry of a program. A function has one outline however often it is called. */
 export function outlineEntries(program: Program): Outline[] {
   const outlines = new Map<wesl.FnElem, Outline | "open">();
@@ -53,13 +69,17 @@ export function outlineEntries(program: Program): Outline[] {
 
     const sites: (LetSite | CallSite)[] = [];
     const parents = new Map<Loop, Loop | undefined>();
-    const [uniqueLet, uniqueCall] = [uniqueNamer(), uniqueNamer()];
+    const lets = findAll(fn, "let");
+    const letNames = numbered(lets.map(({ name }) => `.${name.decl.ident.originalName}`));
+    const callNames: string[] = [];
     let slot = 0;
 
     function visit(elem: wesl.AbstractElem, loops: Loop[], letName: string): void {
       const isLoop = elem.kind === "for" || elem.kind === "while" || elem.kind === "loop";
       if (isLoop) parents.set(elem, loops.at(-1));
-      if (elem.kind === "let") letName = uniqueLet(`.${elem.name.decl.ident.originalName}`);
+      if (elem.kind === "let" || holdsOldValue(elem)) {
+        letName = letNames[lets.findIndex(({ start }) => start >= elem.start)];
+      }
       for (const child of wesl.childElems(elem)) {
         // Nothing can follow a `let` in the head of a `for`, so it cannot be captured.
         if (elem.kind === "for" && child.kind === "let") visit(child.init!, loops, letName);
@@ -74,19 +94,18 @@ export function outlineEntries(program: Program): Outline[] {
         slot += slotCount;
       } else if (elem.kind === "call-expression" && program.calleeOf(elem)) {
         const callee = outlineOf(program.calleeOf(elem)!);
-        sites.push({
-          label: uniqueCall(`${label}/${nameOf(callee.fn)}`),
-          loops,
-          slot,
-          call: elem,
-          callee,
-        });
+        callNames.push(`${letName}/${nameOf(callee.fn)}`);
+        sites.push({ label, loops, slot, call: elem, callee });
         slot += callee.slotCount;
       }
     }
 
     visit(fn.body, [], "");
-    const outline = { fn, sites, loops: parents, slotCount: slot };
+    const callees = numbered(callNames).map((name) => name.slice(name.indexOf("/")));
+    const labelled = sites.map((site) =>
+      "call" in site ? { ...site, label: site.label + callees.shift() } : site
+    );
+    const outline = { fn, sites: labelled, loops: parents, slotCount: slot };
     outlines.set(fn, outline);
     return outline;
   }

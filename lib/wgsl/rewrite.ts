@@ -1,11 +1,12 @@
 import * as wesl from "wesl/core";
 import { addClone, qualifiedName, type Shader, spanWithComments } from "./clone.ts";
-import { MappedText, type Splice } from "./mapped_text.ts";
-import { findAll, nameOf, parseModule, Program } from "./program.ts";
+import { MappedText } from "./mapped_text.ts";
+import { holdsOldValue, OLD_VALUE_PREFIX } from "./outline.ts";
+import { findAll, nameOf, parseModule, Program, type Span } from "./program.ts";
 import { ShaderError } from "./shader_error.ts";
 import { type Term, termsOf } from "./terms.ts";
-import { signatureOf, typeText } from "./types.ts";
-import { refuseUntyped } from "./validate.ts";
+import { signatureText } from "./types.ts";
+import { refuseOtherSignature, refuseUntyped } from "./validate.ts";
 
 /**
  * Gives one term another expression, cloning the calls on its path so that other callers keep the
@@ -20,24 +21,44 @@ export function replaceTerm(
 ): Shader {
   const { statement, owner } = term;
   const { decl, typeRef } = statement.name;
-  const source = shader.modules[owner.name.srcModule.modulePath];
-  const oldValue = MappedText.join([
-    "(",
-    source.slice(statement.init!.start, statement.init!.end),
-    ")",
-  ]);
-  const text = parseExpression(
+  const oldName = OLD_VALUE_PREFIX + Object.keys(shader.modules).length;
+  const substitutes = new Map([[decl.ident.originalName, oldName], ...aliases]);
+  const { text, used } = parseExpression(
     `the expression for ${term.address}`,
     expression,
-    new Map<string, string | MappedText>([[decl.ident.originalName, oldValue], ...aliases]),
+    substitutes,
   );
 
-  const splices: Splice[] = [{ start: statement.init!.start, end: statement.init!.end, text }];
-  // The old type keeps a bare `1` a float. The results of modf and frexp have no type name.
-  const isNameable = term.type.kind !== "struct" || term.type.structElem;
-  if (!typeRef && isNameable) {
-    splices.push({ start: decl.end, end: decl.end, text: `: ${typeText(term.type)}` });
-  }
+  const source = shader.modules[owner.name.srcModule.modulePath];
+  const copy = ({ start, end }: Span): MappedText => source.slice(start, end);
+  // The old type keeps a bare `1` a float. No other kind of value can be so mistaken.
+  const annotation = typeRef
+    ? [": ", copy(typeRef)]
+    : wesl.elemScalar(term.type)
+    ? [`: ${wesl.typeToString(term.type)}`]
+    : [];
+  const declaration = ["let ", copy(decl), ...annotation, " = ", text, ";"];
+  // The old value is computed once, in a `var`, which is not a term and leaves addresses as they are.
+  const splices = [
+    used.has(oldName)
+      ? {
+        start: statement.start,
+        end: statement.end,
+        text: MappedText.join([
+          `var ${oldName}`,
+          ...annotation,
+          " = ",
+          copy(statement.init!),
+          "; ",
+          ...declaration,
+        ]),
+      }
+      : {
+        start: startWithOldValues(owner, statement),
+        end: statement.end,
+        text: MappedText.join(declaration),
+      },
+  ];
 
   const modules = { ...shader.modules };
   let clone = addClone(modules, owner, splices);
@@ -50,15 +71,23 @@ export function replaceTerm(
   }
   const entry = qualifiedName(term.path[0]?.caller ?? owner);
   const edited = { modules, entries: shader.entries.map((path) => path === entry ? clone : path) };
-  checkReplacement(new Program(modules, edited.entries), term.address);
+  checkReplacement(new Program(modules, edited.entries), term);
   return edited;
+}
+
+/** Where a term starts, with what earlier edits kept of its old values. */
+function startWithOldValues(owner: wesl.FnElem, statement: wesl.LetElem): number {
+  const { body } = findAll(owner, "block").find((block) => block.body.includes(statement))!;
+  let first = body.indexOf(statement);
+  while (first > 0 && holdsOldValue(body[first - 1])) first--;
+  return body[first].start;
 }
 
 function parseExpression(
   name: string,
   expression: string,
-  substitutes: ReadonlyMap<string, string | MappedText>,
-): MappedText {
+  substitutes: ReadonlyMap<string, string>,
+): { text: MappedText; used: Set<string> } {
   const typed = MappedText.of({ name, text: expression, isEdit: true });
   const wrapped = MappedText.join(["const wrapper = ", typed, "\n;"]);
   const [first, extra] = parseModule("package::expression", wrapped).moduleElem.decls;
@@ -77,11 +106,14 @@ function parseExpression(
       ? { start: reference.start, end: reference.end, text }
       : [];
   });
-  return wrapped.slice(first.init.start, first.init.end, splices);
+  return {
+    text: wrapped.slice(first.init.start, first.init.end, splices),
+    used: new Set(splices.map(({ text }) => text)),
+  };
 }
 
-function checkReplacement(program: Program, address: string): void {
-  const { owner, statement, type } = termsOf(program).find((term) => term.address === address)!;
+function checkReplacement(program: Program, { address, type }: Term): void {
+  const { owner, statement } = termsOf(program).find((term) => term.address === address)!;
   const value = statement.init!;
   refuseUntyped(program, owner.name.ident, value);
   const given = wesl.typeOfExpr(value, program);
@@ -103,36 +135,29 @@ export function parseFunction(text: string): { name: string; source: MappedText 
   );
 }
 
-/** The functions of a program that have a name. An edited function exists once for each edit. */
+/** The functions that a program reaches. An edited one may be there more than once. */
 export function functionsOf(program: Program): wesl.FnElem[] {
   return program.globals.flatMap(({ declElem }) => declElem?.kind === "fn" ? declElem : []);
 }
 
-/** Replaces a function for all its callers. The signature must stay as it is. */
-export function replaceFunction(shader: Shader, text: string): Shader {
+/** Replaces a function in the modules that declare it. Its signature must stay as it is. */
+export function replaceFunction(shader: Shader, text: string, homes: readonly string[]): Shader {
   const { name, source } = parseFunction(text);
-  const named = (program: Program): wesl.FnElem[] =>
-    functionsOf(program).filter((fn) => nameOf(fn) === name);
-  const signature = (fn: wesl.FnElem, program: Program): string => {
-    const { parameters, result } = signatureOf(fn, program);
-    return `(${parameters.map(wesl.typeToString).join(", ")}) -> ${wesl.typeToString(result)}`;
-  };
-
-  const before = new Program(shader.modules, shader.entries);
+  const paths = homes.map((home) => `${home}::${name}`);
+  const before = new Program(shader.modules, paths);
   const modules = { ...shader.modules };
-  for (const fn of named(before)) {
-    const home = fn.name.srcModule.modulePath;
-    const replacement = { ...spanWithComments(fn), text: MappedText.join([source, "\n"]) };
+  homes.forEach((home, i) => {
+    const replacement = {
+      ...spanWithComments(before.entries[i]),
+      text: MappedText.join([source, "\n"]),
+    };
     modules[home] = modules[home].slice(0, modules[home].text.length, [replacement]);
-  }
+  });
 
-  const after = new Program(modules, shader.entries);
-  const expected = signature(named(before)[0], before);
-  for (const fn of named(after)) {
-    if (signature(fn, after) !== expected) {
-      throw after.errorAt(fn.name.ident, fn.name, `${name} must keep its signature: ${expected}.`);
-    }
+  const after = new Program(modules, paths);
+  after.entries.forEach((fn, i) => {
+    refuseOtherSignature(after, fn, signatureText(before.entries[i], before));
     refuseUntyped(after, fn.name.ident, fn.body);
-  }
+  });
   return { modules, entries: shader.entries };
 }

@@ -91,10 +91,19 @@ function endingsOf(address: string): string[] {
   return starts.map((start) => bare.slice(start)).reverse();
 }
 
+/** A name may leave out any `#n`, and then stands for each. */
+function fits(name: string, ending: string): boolean {
+  const [typed, steps] = [name, ending].map((text) => text.split(/(?=[./])/));
+  return typed.length === steps.length &&
+    steps.every((step, i) => step === typed[i] || step.split("#")[0] === typed[i]);
+}
+
 /** The term whose address ends with `name`, if any. Throws if several do. */
 export function matchTerm(terms: readonly Term[], name: string): Term | undefined {
   const bare = name.replaceAll(LOOP_INDEX, "");
-  const matches = terms.filter(({ address }) => endingsOf(address).includes(bare));
+  const matches = terms.filter(({ address }) =>
+    endingsOf(address).some((ending) => fits(bare, ending))
+  );
   if (matches.length <= 1) return matches[0];
   const list = matches.map(({ address }) => `\n  ${address}`).join("");
   throw new RangeError(`The term "${name}" is ambiguous. Give more of its address:${list}`);

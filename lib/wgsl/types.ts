@@ -75,3 +75,9 @@ export function signatureOf(
     result: fn.returnType ? wesl.resolveTypeRef(fn.returnType, context) : wesl.voidType,
   };
 }
+
+/** Such as `(f32, vec2<f32>) -> f32`. */
+export function signatureText(fn: wesl.FnElem, context: wesl.TypeContext): string {
+  const { parameters, result } = signatureOf(fn, context);
+  return `(${parameters.map(wesl.typeToString).join(", ")}) -> ${wesl.typeToString(result)}`;
+}

@@ -1,6 +1,6 @@
 import * as wesl from "wesl/core";
 import { calleeIdent, findAll, nameOf, type Program } from "./program.ts";
-import { scalarsOf, signatureOf } from "./types.ts";
+import { scalarsOf, signatureOf, signatureText } from "./types.ts";
 
 const NEIGHBOURS = "the surface's gradients, such as surface.uvDx and surface.uvDy";
 
@@ -84,4 +84,13 @@ export function refuseOpaqueSignature(program: Program): void {
     wesl.typeToString(opaque)
   } is not plain data.`;
   throw program.errorAt(fn.name.ident, fn.name, problem);
+}
+
+export function refuseOtherSignature(program: Program, fn: wesl.FnElem, expected: string): void {
+  if (signatureText(fn, program) === expected) return;
+  throw program.errorAt(
+    fn.name.ident,
+    fn.name,
+    `${nameOf(fn)} must have the signature ${expected}.`,
+  );
 }

@@ -186,7 +186,10 @@ class Writer {
         `for (var ${i} = 0u; ${i} < s.u.x % 4u && ${i} < 3u; ${i}++) { if ${
           e("bool")
         } { continue; } ${block()} }`,
-      () => `var ${i} = 0; while ${i} < 3 { ${i}++; ${block()} if ${e("bool")} { break; } }`,
+      () =>
+        `var ${i} = 0; while ${i} < 3 { ${i}++; var fresh: Pair; fresh.first.y++; s.pair.first.y += fresh.first.y; ${block()} if ${
+          e("bool")
+        } { break; } }`,
       () =>
         `var ${i} = 0; loop { let stride = 1 + (s.i.z & 1); if ${
           e("bool")

@@ -1,5 +1,6 @@
 // From scene-linear light to an sRGB picture. Nothing that is measured passes through here.
 
+import package::finite::isFinite;
 import package::passes::region::{colors, pixelIndex, region};
 
 struct Display {
@@ -27,6 +28,10 @@ fn encodeSrgb(linear: vec3f) -> vec3f {
 }
 
 fn displayLinear(pixel: vec4f) -> vec3f {
+  // Magenta makes a fault plain, even one that only a sample between pixel centres meets.
+  if !isFinite(pixel) {
+    return vec3f(1.0, 0.0, 1.0);
+  }
   if pixel.a <= 0.0 {
     return display.backdrop;
   }

@@ -1,3 +1,4 @@
+import package::finite::isFinite;
 import package::material::{coverage, shade};
 import package::passes::region::{beneathSlot, colors, fragments, fragmentSlot, heads, isFragment, pixelIndex, region};
 import package::surface::surfaceAt;
@@ -19,7 +20,9 @@ fn shadeFragment(face: u32, pixel: vec2f, isBlended: bool) -> vec4f {
   let surface = surfaceAt(face, pixel);
   var opacity = 1.0;
   if isBlended {
-    opacity = saturate(coverage(surface));
+    opacity = coverage(surface);
+    // Clamping would hide a NaN.
+    opacity = select(opacity, saturate(opacity), isFinite(vec4f(opacity)));
   }
   return vec4f(shade(surface), opacity);
 }
@@ -52,8 +55,7 @@ fn shadeRun(
     }
     let color = shadeFragment(face, vec2f(region.origin + local) + 0.5, run.isBlended == 1u);
     colors[slot] = color;
-    // A compiler may assume that floats are finite, so look at the exponent's bits.
-    if any((bitcast<vec4u>(color) & vec4u(0x7f800000u)) == vec4u(0x7f800000u)) {
+    if !isFinite(color) {
       atomicAdd(&nonFinite, 1u);
     }
   }

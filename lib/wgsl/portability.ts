@@ -1,11 +1,39 @@
-// Vulkan leaves `%` undefined for negative integers, and NVIDIA's driver gives −4 % 8 as 4. WGSL
-// defines it, so the linker spells it with a division, which every driver gets right.
+// Rewrites that keep WGSL's meaning where Deno's shader compiler or a driver loses it.
 
 import * as wesl from "wesl/core";
 import { MappedText, type Splice } from "./mapped_text.ts";
-import { findAll, type Program } from "./program.ts";
+import { findAll, type Program, type Span } from "./program.ts";
 
-/** The splices that route a function's signed remainders through helpers, which it adds to `helpers`. */
+/** A `var` with no initialiser is zeroed once for a call, and not for each turn of a loop. */
+export function explicitZeroSplices(
+  program: Program,
+  fn: wesl.FnElem,
+  renames: readonly Splice[],
+): Splice[] {
+  return findAll(fn, "var").flatMap(({ init, name: { typeRef } }) => {
+    if (init || !typeRef) return [];
+    return {
+      start: typeRef.end,
+      end: typeRef.end,
+      text: MappedText.join([" = ", copyOf(program, fn, typeRef, renames), "()"]),
+    };
+  });
+}
+
+function copyOf(
+  program: Program,
+  fn: wesl.FnElem,
+  span: Span,
+  splices: readonly Splice[],
+): MappedText {
+  const inside = splices.filter(({ start, end }) => start >= span.start && end <= span.end);
+  return program.sourceOf(fn.name.ident).slice(span.start, span.end, inside);
+}
+
+/**
+ * Vulkan leaves `%` undefined for negative integers, and NVIDIA's driver gives −4 % 8 as 4. These
+ * splices call helpers that divide instead, which are added to `helpers`.
+ */
 export function signedRemainderSplices(
   program: Program,
   fn: wesl.FnElem,
@@ -45,10 +73,7 @@ export function signedRemainderSplices(
   }
   for (const { lhs, op, rhs } of findAll(fn, "assign")) {
     if (op.value !== "%=" || lhs.kind === "phony") continue;
-    const inside = [...renames, ...splices].filter(({ start, end }) =>
-      start >= lhs.start && end <= lhs.end
-    );
-    route(lhs, op.span, rhs, program.sourceOf(fn.name.ident).slice(lhs.start, lhs.end, inside));
+    route(lhs, op.span, rhs, copyOf(program, fn, lhs, [...renames, ...splices]));
   }
   return splices;
 }
