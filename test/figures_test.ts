@@ -58,6 +58,19 @@ Deno.test("a term picture puts values at their place on the legend", async () =>
   );
 });
 
+Deno.test("a colour that dips below zero is still pictured as a colour, and a direction is not", async () => {
+  const shows = async (value: string, word: number) => {
+    const figure = await (await frame.with(change.term("deep", value))).term("deep");
+    return countCopies(
+      await decodeImage(figure.png, "term"),
+      Array(32).fill(Array(32).fill(word)),
+      1,
+    ) === 1;
+  };
+  assert(await shows("vec3f(-0.01, 0.2158605, 1)", 0xffff8000));
+  assert(await shows("vec3f(-0.6, 0.2, 1)", 0xffff9933));
+});
+
 Deno.test("a figure set has its files, their hashes and the changes behind them, the same each time", () =>
   inTempFolder(async (out) => {
     const items = () => ({

@@ -1,5 +1,5 @@
 /** The linear value of an sRGB-encoded one. */
-export function decodeSrgb(encoded: number): number {
+function decodeSrgb(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }
 

@@ -26,7 +26,7 @@ export interface TextureOptions {
 }
 
 /** WebGPU's default limit on a texture's side. */
-export const MAX_TEXTURE_SIZE = 8192;
+const MAX_TEXTURE_SIZE = 8192;
 
 /** A texture of an image's pixels, which are copied. */
 export function textureOf(

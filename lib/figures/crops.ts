@@ -174,7 +174,7 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
   const colorOf = scheme("burd");
   return {
     title: "Luminance of A over the reference",
-    note: "Scene-linear ratio, with the points. Grey: no light in either",
+    note: "Scene-linear. Rings: points. Grey: empty",
     image: paint(
       box.width,
       box.height,

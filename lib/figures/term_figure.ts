@@ -27,6 +27,8 @@ const TERM_FIGURE_SCHEMA = z.strictObject({
 export type TermFigureOptions = z.input<typeof TERM_FIGURE_SCHEMA>;
 
 const WIDTH_IN_A_ROW = 400;
+/** Float32 rounding may leave a saturated value or a unit vector this far outside its range. */
+const SLACK = 1e-4;
 const EMPTY: Bytes = [205, 213, 224];
 const NOT_EXECUTED: Bytes = [140, 110, 90];
 const NOT_FINITE: Bytes = [255, 0, 255];
@@ -78,7 +80,7 @@ function panelOf(
   const [low, high] = range ?? rangeOf(field, components);
   const viridis = scheme("viridis");
   const share = (value: number): number => Math.min(Math.max((value - low) / (high - low), 0), 1);
-  // A vector with no negative part is taken for light, and so is encoded; any other is a direction.
+  // A vector shown from zero up is taken for light, and so is encoded; any other is a direction.
   const byteOf = low < 0 ? (t: number) => Math.round(255 * t) : srgbByte;
 
   const remarks = new Set<string>();
@@ -87,8 +89,11 @@ function panelOf(
     if (!executed[pixel]) return remarks.add("Brown: did not execute."), NOT_EXECUTED;
     const numbers = components.map((k) => values[pixel * size + k]);
     if (!numbers.every(Number.isFinite)) return remarks.add("Magenta: not finite."), NOT_FINITE;
-    if (range && numbers.some((value) => value < low || value > high)) {
-      remarks.add("Clipped to the range.");
+    if (numbers.some((value) => value < low - SLACK)) {
+      remarks.add(`Clipped below ${formatNumber(low)}.`);
+    }
+    if (numbers.some((value) => value > high + SLACK)) {
+      remarks.add(`Clipped above ${formatNumber(high)}.`);
     }
     return isVector ? numbers.map((value) => byteOf(share(value))) : viridis(share(numbers[0]));
   });
@@ -120,8 +125,8 @@ function rangeOf({ size, values, executed }: TermField, components: readonly num
       if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
     }
   }
-  // Float32 rounding may leave a saturated value or a unit vector this far outside.
-  const SLACK = 1e-4;
+  // Widening chroma takes a colour a little below zero, which does not make it a direction.
+  if (components.length > 1 && low > -0.2 * high) low = 0;
   if (low >= -1 - SLACK && high <= 1 + SLACK) return [low < -SLACK ? -1 : 0, 1];
   if (components.length > 1) {
     [low, high] = low < -SLACK ? [Math.min(low, -high), Math.max(high, -low)] : [0, high];

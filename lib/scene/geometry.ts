@@ -34,8 +34,8 @@ export interface Geometry {
 }
 
 /** What fits WebGPU's default limit of 128 MiB on one storage buffer. */
-export const MAX_VERTICES = 2 ** 21;
-export const MAX_TRIANGLES = 10_000_000;
+const MAX_VERTICES = 2 ** 21;
+const MAX_TRIANGLES = 10_000_000;
 
 export const geometryOf: (model: Model) => Geometry = memoByIdentity((model) => {
   const { meshes } = model;

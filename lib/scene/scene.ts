@@ -22,7 +22,7 @@ export const DISPLAY_SCHEMA = z.strictObject({
 /** How scene-linear light becomes a picture. */
 export type Display = z.infer<typeof DISPLAY_SCHEMA>;
 
-export const DISPLAY_DEFAULTS: Display = {
+const DISPLAY_DEFAULTS: Display = {
   exposure: -0.8,
   transform: "shoulder",
   backdrop: [0.045, 0.055, 0.075],

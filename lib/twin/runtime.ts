@@ -42,7 +42,7 @@ function exponentOf(x: number): number {
   return Math.abs(x) < 2 ** (guess - 1) ? guess - 1 : guess;
 }
 
-export const RUNTIME = {
+const RUNTIME = {
   roundEven,
   countOneBits,
   reverseBits,

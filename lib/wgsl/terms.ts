@@ -29,7 +29,7 @@ export interface Term {
 const GRADES = ["evidence", "adaptation", "compensation"] as const;
 
 /** The grade that a comment above the function opens with, such as `// Evidence: …`. */
-export function provenanceOf(fn: wesl.FnElem): Provenance {
+function provenanceOf(fn: wesl.FnElem): Provenance {
   const comments = (fn.commentsBefore ?? [])
     .map(({ srcModule, start, end }) => srcModule.src.slice(start + 2, end).trim().toLowerCase());
   return GRADES.find((grade) => comments.some((line) => line.startsWith(`${grade}:`))) ??

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { inTempFolder } from "./support/lab.ts";
+
+const ROOT = new URL("../", import.meta.url);
+const PAGES = [
+  "README.md",
+  ...[...Deno.readDirSync(new URL("docs", ROOT))].map(({ name }) => `docs/${name}`),
+];
+
+Deno.test("every example in the manual runs, and every link leads somewhere", () =>
+  inTempFolder(async (folder) => {
+    Deno.env.set("TWINSHADE_FIGURES", folder);
+    let examples = 0;
+    try {
+      for (const page of PAGES) {
+        const url = new URL(page, ROOT);
+        const text = await Deno.readTextFile(url);
+        for (const [, link] of text.matchAll(/\]\(([^)#]+)/g)) {
+          assert(existsSync(new URL(link, url)), `${page}: ${link}`);
+        }
+        for (const [, code] of text.matchAll(/```ts\n(.*?)```/gs)) {
+          await import(
+            `data:text/typescript,${
+              encodeURIComponent(code.replaceAll('"./data/', `"${ROOT}data/`))
+            }`
+          );
+          examples++;
+        }
+      }
+    } finally {
+      Deno.env.delete("TWINSHADE_FIGURES");
+    }
+    assert(examples >= 4 && existsSync(`${folder}/gate/detail.png`));
+  }));
