@@ -15,7 +15,7 @@ export function mipChain(base: Image, colorSpace: ColorSpace): Image[] {
   return levels;
 }
 
-/** What `shrink` gives for even sides, several times faster. Loading a model is mostly this. */
+/** The same box filter as `shrink`, made fast for even sides, which nearly every mip has. */
 function halve(source: Image, colorSpace: ColorSpace): Image {
   const [width, height, row] = [source.width / 2, source.height / 2, source.width * 4];
   const data = new Uint8Array(width * height * 4);

@@ -1,9 +1,9 @@
 import { encodePng } from "../assets/image.ts";
 import type { Drawing } from "../study/drawing.ts";
-import { checkPoints, type Point } from "../study/points.ts";
+import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
 import type { Readings } from "../study/readings.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
-import { markerElements } from "./location.ts";
+import { type Marker, markerElements } from "./location.ts";
 import { formatNumber } from "./markup.ts";
 import { sheet } from "./sheet.ts";
 
@@ -28,12 +28,15 @@ export async function frameFigure(
     return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image));
   }
 
-  const surveyor = await readings.surveyor(scene);
-  const markers = (points ? checkPoints(points) : []).flatMap((point, i) => {
-    const sighting = surveyor.sight(point);
-    return sighting.reason === undefined ? { ...sighting, label: String(i + 1) } : [];
-  });
+  const markers = points ? markersOf(await readings.surveyor(scene), points) : [];
   title ??= `${markers.length} of ${points!.length} points are visible`;
   const png = await sheet([{ title, note, image, overlay: markerElements(markers, 1) }], 1);
   return new Figure(`${title}. The frame is in ${note}.`, { frame: drawing }, png);
+}
+
+function markersOf(surveyor: Surveyor, points: readonly Point[]): Marker[] {
+  return checkPoints(points).flatMap((point, i) => {
+    const sighting = surveyor.sight(point);
+    return sighting.reason === undefined ? { ...sighting, label: String(i + 1) } : [];
+  });
 }

@@ -10,7 +10,7 @@ import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
-import { countChangedPixels, draw, type Drawing } from "../study/drawing.ts";
+import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
 import { probe } from "../study/probe.ts";
@@ -66,7 +66,7 @@ export class Frame implements Drawing {
     const notes = this.faults.map((fault) => `Invalid: ${fault}.`);
     const [before, after] = [this.#before, this.scene];
     if (!before) return notes;
-    if (planFrame(before).keys.visibility !== planFrame(after).keys.visibility) {
+    if (!haveIdenticalInputs(before, after)) {
       notes.push("The change redrew visibility, so inputs are not identical.");
     }
     if (

@@ -1,7 +1,8 @@
 import type { Gpu } from "../render/gpu.ts";
 import { callOnGpu } from "../render/gpu_call.ts";
 import { unknownName } from "../support/names.ts";
-import { type Bindings, type Twin, twinOf } from "../twin/twin.ts";
+import { type Twin, twinOf } from "../twin/twin.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
 import { type Modules, modulesOf, readShaderLibrary } from "../wgsl/modules.ts";
 import { findAll, nameOf, parseModule, Program } from "../wgsl/program.ts";

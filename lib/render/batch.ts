@@ -1,6 +1,7 @@
 import { roundUp } from "../wgsl/layout.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
-import type { Binder, Bindings } from "./binder.ts";
+import type { Binder } from "./binder.ts";
 import type { Pipeline, Pipelines, RasterState } from "./pipelines.ts";
 import type { ResourceCache } from "./resource_cache.ts";
 import { readStaged, SMALL_READBACK_BYTES, type SmallReadbacks, stagingBuffer } from "./staging.ts";
@@ -62,6 +63,11 @@ export class Batch {
     const compiled = this.tools.pipelines.raster(program, state);
     pass.setPipeline(compiled.pipeline);
     pass.setBindGroup(0, this.#bindGroup(compiled, bindings));
+  }
+
+  /** A buffer to write results to and read back in the same batch. Later batches reuse it. */
+  scratch(size: number): GPUBuffer {
+    return this.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
   }
 
   readBuffer(source: GPUBuffer, size: number = source.size): Readback {

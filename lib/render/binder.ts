@@ -2,11 +2,8 @@ import type { Sampler, Texture } from "../assets/texture.ts";
 import { bytesOf, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { pack, roundUp } from "../wgsl/layout.ts";
-import type { Resource } from "../wgsl/link.ts";
+import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { ResourceCache } from "./resource_cache.ts";
-
-/** Values for a program's resources by name: plain data to upload, or GPU objects. */
-export type Bindings = Readonly<Record<string, unknown>>;
 
 /** Data up to this size travels in a shared buffer that each batch fills afresh. */
 const SMALL_BYTES = 65536;

@@ -2,12 +2,12 @@ import * as wesl from "wesl/core";
 import { bytesOf } from "../support/hash.ts";
 import { qualifiedName } from "../wgsl/clone.ts";
 import { viewName, wordViews } from "../wgsl/layout.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import { generatedModule } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
 import { scalarsOf, signatureOf, typeText } from "../wgsl/types.ts";
 import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
 import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
-import type { Bindings } from "./binder.ts";
 import type { Gpu } from "./gpu.ts";
 
 /** Calls a program's first entry on the GPU, once for each list of arguments. */
@@ -41,7 +41,7 @@ export async function callOnGpu(
   );
   const { bytes } = await gpu.run((batch) => {
     const size = calls.length * outputs.length * 4;
-    const callResults = batch.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
+    const callResults = batch.scratch(size);
     batch.dispatch(
       caller,
       [copies, { callArguments: words.u32, callResults }],

@@ -32,7 +32,7 @@ export async function captureOnGpu(
     );
     const { bytes } = await gpu.run((batch) => {
       const size = count * captures.length * RESULT_WORDS * 4;
-      const results = batch.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
+      const results = batch.scratch(size);
       const own = { samples: new Columns(count, { face, pixel }), requests, results };
       batch.dispatch(
         run.shader.pass("probe::probe"),

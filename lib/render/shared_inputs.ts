@@ -2,9 +2,8 @@
 
 import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
 import { strideOf } from "../wgsl/layout.ts";
-import { link } from "../wgsl/link.ts";
+import { type Bindings, link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
-import type { Bindings } from "./binder.ts";
 import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT } from "./pipelines.ts";
 import type { Allocator, ViewedTexture } from "./resource_cache.ts";

@@ -15,7 +15,7 @@ interface Shared {
   used: number;
 }
 
-/** Brings many batches' counters back in one mapping, since each mapping costs more than a frame. */
+/** Brings many batches' counters back in one mapping, since mapping a buffer is slow. */
 export class SmallReadbacks {
   #open: Shared[] = [];
 

@@ -26,7 +26,6 @@ export function applyChanges(scene: Scene, ...changes: readonly Change[]): Scene
       const applied = {
         change: change.name,
         edit: describeEdit(edit),
-
         hash: hashOf(edit),
       };
       scene = frozen({

@@ -14,7 +14,6 @@ import {
   STATE_SCHEMA,
   TEXTURE_SCHEMA,
 } from "./material.ts";
-
 import { type Pose, POSE_SCHEMA } from "./pose.ts";
 import { type Display, DISPLAY_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
 

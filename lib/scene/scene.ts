@@ -43,7 +43,6 @@ export interface Part {
 export interface Applied {
   readonly change: string;
   readonly edit: string;
-
   readonly hash: string;
 }
 

@@ -1,4 +1,5 @@
 import type { Renderer } from "../render/renderer.ts";
+import { planFrame } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Readings } from "./readings.ts";
 
@@ -13,6 +14,11 @@ export interface Drawing {
 export async function draw(renderer: Renderer, scene: Scene): Promise<Drawing> {
   const count = await renderer.countNonFinite(scene);
   return { scene, faults: count === 0 ? [] : [`${count} fragments are infinite or NaN`] };
+}
+
+/** Whether two scenes shade exactly the same surface points. */
+export function haveIdenticalInputs(a: Scene, b: Scene): boolean {
+  return planFrame(a).keys.visibility === planFrame(b).keys.visibility;
 }
 
 /** How many pixels differ at all, in scene-linear light. Null if the sizes differ. */

@@ -1,8 +1,7 @@
 import { differencesBetween } from "../scene/differences.ts";
-import { planFrame } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import { hashOf } from "../support/hash.ts";
-import { countChangedPixels, type Drawing } from "./drawing.ts";
+import { countChangedPixels, type Drawing, haveIdenticalInputs } from "./drawing.ts";
 import { luminanceReader } from "./luminance.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
@@ -120,8 +119,7 @@ export async function runExperiment(
     const changedPixels = isBaseline
       ? null
       : await countChangedPixels(readings, baseline.scene, drawing.scene);
-    const identicalInputs =
-      planFrame(drawing.scene).keys.visibility === planFrame(baseline.scene).keys.visibility;
+    const identicalInputs = haveIdenticalInputs(baseline.scene, drawing.scene);
     const faults = [...new Set([reference, baseline, drawing].flatMap(({ faults }) => faults))];
     const differences = differencesBetween(baseline.scene, drawing.scene);
     const notes = [

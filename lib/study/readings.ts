@@ -1,4 +1,5 @@
 import type { FloatImage } from "../assets/exr.ts";
+import type { Texture } from "../assets/texture.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
@@ -12,6 +13,7 @@ import { Surveyor } from "./points.ts";
 export class Readings {
   readonly #linear = new RecentResults<Promise<FloatImage>>(6);
   readonly #layers = new RecentResults<Promise<Layers>>(4);
+  readonly #shadowMaps = new RecentResults<Promise<Texture>>(2);
   readonly #twins = new RecentResults<Promise<FrameTwin>>(4);
 
   constructor(readonly renderer: Renderer) {}
@@ -30,12 +32,18 @@ export class Readings {
   twin(scene: Scene, precision: Precision = "float64"): Promise<FrameTwin> {
     return this.#twins.get(
       sceneId(scene) + precision,
-      async () =>
-        new FrameTwin(planFrame(scene), await this.renderer.readShadowMap(scene), precision),
+      async () => new FrameTwin(planFrame(scene), await this.#shadowMap(scene), precision),
     );
   }
 
   async surveyor(scene: Scene): Promise<Surveyor> {
     return new Surveyor(...await Promise.all([this.twin(scene), this.layers(scene)]));
+  }
+
+  #shadowMap(scene: Scene): Promise<Texture> {
+    return this.#shadowMaps.get(
+      planFrame(scene).keys.shadow,
+      () => this.renderer.readShadowMap(scene),
+    );
   }
 }

@@ -2,12 +2,17 @@ import type { FloatImage } from "../assets/exr.ts";
 import type { Texture } from "../assets/texture.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
+import { RecentResults } from "../support/memo.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { Columns, viewName } from "../wgsl/layout.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Precision } from "./code.ts";
 import { rasterise } from "./rasteriser.ts";
-import { type Bindings, type Twin, twinOf } from "./twin.ts";
+import { type Twin, twinOf } from "./twin.ts";
+
+/** The variants of an experiment nearly always share one pose. */
+const recentPoses = new RecentResults<Columns>(2);
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
 export class FrameTwin {
@@ -19,21 +24,10 @@ export class FrameTwin {
     shadowMap: Texture,
     private readonly precision: Precision = "float64",
   ) {
-    const { vertexCount } = plan.geometry;
-    const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
-      plan.bindings,
+    const vertices = recentPoses.get(
+      plan.keys.vertices + precision,
+      () => poseVertices(plan, precision),
     );
-    const posed = pose.batch(new Float64Array(vertexCount).map((_, i) => i));
-    const stride = posed.length / vertexCount;
-    const column = (start: number, width: number): Float64Array =>
-      new Float64Array(vertexCount * width).map((_, i) =>
-        posed[Math.floor(i / width) * stride + start + i % width]
-      );
-    const vertices = new Columns(vertexCount, {
-      position: column(0, 3),
-      normal: column(3, 3),
-      tangent: column(6, 4),
-    });
     this.#bindings = { ...plan.bindings, vertices, shadowMap };
   }
 
@@ -172,4 +166,22 @@ export class FrameTwin {
     }
     return this.#twins.get(key)!;
   }
+}
+
+function poseVertices(plan: FramePlan, precision: Precision): Columns {
+  const { vertexCount } = plan.geometry;
+  const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
+    plan.bindings,
+  );
+  const posed = pose.batch(new Float64Array(vertexCount).map((_, i) => i));
+  const stride = posed.length / vertexCount;
+  const column = (start: number, width: number): Float64Array =>
+    new Float64Array(vertexCount * width).map((_, i) =>
+      posed[Math.floor(i / width) * stride + start + i % width]
+    );
+  return new Columns(vertexCount, {
+    position: column(0, 3),
+    normal: column(3, 3),
+    tangent: column(6, 4),
+  });
 }

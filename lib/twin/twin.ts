@@ -3,7 +3,7 @@ import type { Sampler, Texture } from "../assets/texture.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import { pack, wordViews } from "../wgsl/layout.ts";
-import type { Resource } from "../wgsl/link.ts";
+import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import { scalarsOf, signatureOf } from "../wgsl/types.ts";
 import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
@@ -15,9 +15,6 @@ import { LocalPlace } from "./places.ts";
 import { compileScript } from "./runtime.ts";
 import { twinSamplerOf, twinTextureOf } from "./sampler.ts";
 import { FUEL } from "./statements.ts";
-
-/** Values for a program's buffers, textures and samplers, by their names in the WGSL. */
-export type Bindings = Readonly<Record<string, unknown>>;
 
 /** A WGSL function that runs on the CPU. */
 export interface Twin {

@@ -13,6 +13,9 @@ export interface Resource {
   readonly declaration: wesl.DeclIdent;
 }
 
+/** Values for a program's resources, by their names in the WGSL. */
+export type Bindings = Readonly<Record<string, unknown>>;
+
 /** A program as one WGSL text. A resource's place in `resources` is its binding in group 0. */
 export interface Linked {
   readonly source: MappedText;

@@ -1,5 +1,4 @@
 import * as wesl from "wesl/core";
-
 import { findAll, nameOf, type Program } from "./program.ts";
 import { leavesOf } from "./types.ts";
 
