@@ -8,10 +8,16 @@
 export * as Plot from "@observablehq/plot";
 export * as aq from "arquero";
 
-export type { FloatImage } from "./assets/exr.ts";
-export { decodeImage, type Image } from "./assets/image.ts";
+export {
+  decodeTexture,
+  encodeTexture,
+  readTexture,
+  type ReadTextureOptions,
+  writeTexture,
+} from "./assets/files/texture_file.ts";
+export type { FloatImage, Image } from "./assets/image.ts";
 export { completeMesh, type PartialMesh } from "./assets/mesh.ts";
-export type { ColorSpace } from "./assets/mips.ts";
+
 export {
   type Mesh,
   type Model,
@@ -21,20 +27,30 @@ export {
   type TextureBinding,
   type Vec3,
 } from "./assets/model.ts";
+export { cubeFromPanorama, type PanoramaOptions } from "./assets/panorama.ts";
+export { prefilterCube, type PrefilterOptions } from "./assets/prefilter.ts";
+export { type Sampler, SAMPLER_DEFAULTS } from "./assets/sampler.ts";
+export type { ColorSpace } from "./assets/srgb.ts";
+export type { TextureFormat } from "./assets/texels/formats.ts";
+export { describeTexture, type Texture } from "./assets/texture.ts";
 export {
-  type Sampler,
-  SAMPLER_DEFAULTS,
-  type Texture,
+  convertTexture,
+  generateMips,
+  type SliceOptions,
+  sliceTexture,
+  stackTextures,
+  texelsOf,
   textureOf,
   type TextureOptions,
-} from "./assets/texture.ts";
+} from "./assets/texture_tools.ts";
+export { contactSheet, type ContactSheetOptions } from "./figures/contact_sheet.ts";
 export type { CropOptions } from "./figures/crops.ts";
 export { percent } from "./figures/markup.ts";
 export type { Figure } from "./figures/figure.ts";
 export type { Manifest } from "./figures/figure_set.ts";
 export type { Table } from "./figures/tables.ts";
 export type { TermFigureOptions } from "./figures/term_figure.ts";
-export type { Frame, TwinOptions } from "./notebook/frame.ts";
+export type { Frame } from "./notebook/frame.ts";
 export { type ExportOptions, type Lab, openLab } from "./notebook/lab.ts";
 export type { Result } from "./notebook/result.ts";
 export type { Shader } from "./notebook/shader.ts";
@@ -46,12 +62,23 @@ export type { Light } from "./scene/light.ts";
 export { bindTexture, type Material, type RenderState } from "./scene/material.ts";
 export type { Pose } from "./scene/pose.ts";
 export { type Display, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
+export type { Target } from "./scene/target.ts";
 export type { PointRow, SummaryRow } from "./study/experiment.ts";
+export type { Lookup, LookupRow, PointLookupRow } from "./study/lookups.ts";
 export type { PickOptions } from "./study/pick.ts";
 export type { Point } from "./study/points.ts";
+export type { PredictionRow } from "./study/prediction.ts";
 export type { ProbeRow } from "./study/probe.ts";
+export type {
+  ResourceOptions,
+  ResourceRow,
+  Verification,
+  VerifyOptions,
+} from "./study/resources.ts";
 export type { TermField } from "./study/term_field.ts";
+export { compareTextures, type TextureComparison } from "./study/texture_comparison.ts";
 export type { TwinCheck } from "./study/twin_check.ts";
-export type { Twin } from "./twin/twin.ts";
+export type { Sampling } from "./twin/sampling.ts";
+export type { Twin, TwinOptions } from "./twin/twin.ts";
 export { ShaderError } from "./wgsl/shader_error.ts";
 export type { PlainValue } from "./wgsl/values.ts";

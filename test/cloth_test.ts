@@ -54,7 +54,7 @@ Deno.test("the environment term grows upwards and loses its tint in the light", 
   );
 });
 
-Deno.test("a cloth pixel is its endpoint times the environment and the light", async () => {
+Deno.test("the diffuse term is its endpoint times the environment and the light", async () => {
   const material = cloth({
     slots: { packed: texture(1, 1, [0, 255, 51, 0]) },
     parameters: { tint: [0.5, 0.5, 0.5] },
@@ -66,7 +66,11 @@ Deno.test("a cloth pixel is its endpoint times the environment and the light", a
   assertNear(await termAt(frame, 30, 20, "gate"), 0.2);
   const [red, green] = await termAt(frame, 30, 20, "cloth.environment");
   const chosen = 0.25 * (0.8 * 0.432 + 0.2 * 1.92);
-  assertNear(await pixel(frame, 30, 20), [2 * chosen * red, chosen * green, 0, 1], 1e-5);
+  assertNear(
+    await termAt(frame, 30, 20, "cloth.diffuse"),
+    [2 * chosen * red, chosen * green, 0],
+    1e-5,
+  );
 });
 
 Deno.test("the twin shades every covered pixel of the garment, and filtering is all that parts it from the GPU", async () => {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
-import { decodeImage } from "@twinshade/lab";
+
 import { runNotebook } from "../lib/notebook/runner.ts";
 import { quadDocument } from "./support/gltf_file.ts";
-import { inTempFolder } from "./support/lab.ts";
+import { decodePicture, inTempFolder } from "./support/lab.ts";
 
 async function task(cwd: string, ...args: string[]) {
   const config = fileURLToPath(new URL("../deno.json", import.meta.url));
@@ -53,9 +53,8 @@ Deno.test("render writes a picture of the size asked for, beside where it was ty
       (await task(folder, "render", "my model.glb", "--out", "x.png", "--size", "48x32")).code,
       0,
     );
-    const { width, height, data } = await decodeImage(
+    const { width, height, data } = await decodePicture(
       Deno.readFileSync(`${folder}/x.png`),
-      "x.png",
     );
     assert.deepEqual([width, height], [48, 32]);
     assert(data[(16 * 48 + 24) * 4] > data[0] + 100);
@@ -64,7 +63,7 @@ Deno.test("render writes a picture of the size asked for, beside where it was ty
 Deno.test("a command that fails names the cause, with status 1", () =>
   inTempFolder(async (folder) => {
     const cases: [string[], RegExp][] = [
-      [["render", "model.glb", "--out", "x.tiff"], /must end in .png or .exr/],
+      [["render", "model.glb", "--out", "x.tiff"], /must end in .png, .exr or .dds/],
       [["render", "model.glb", "--out", "x.png", "--size", "big"], /like 1920x1080/],
       [["figures", "cloth"], /No notebook "cloth". Nearest: "cloth-endpoints"/],
       [["conformance", "."], /Cannot find vectors.json/],

@@ -1,8 +1,17 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { aq, change, decodeImage, type Image } from "@twinshade/lab";
+import { aq, change, type Image } from "@twinshade/lab";
 import { readExr } from "hdrify";
-import { cloth, inTempFolder, lab, quad, stage, texture, UNLIT } from "./support/lab.ts";
+import {
+  cloth,
+  decodePicture,
+  inTempFolder,
+  lab,
+  quad,
+  stage,
+  texture,
+  UNLIT,
+} from "./support/lab.ts";
 import { Random } from "./support/random.ts";
 
 const AWKWARD = '=1+<b>&"x"';
@@ -33,9 +42,8 @@ function countCopies(sheet: Image, pixels: number[][], zoom: number): number {
 }
 
 Deno.test("crops hold each frame's own pixels, unchanged", async () => {
-  const sheet = await decodeImage(
+  const sheet = await decodePicture(
     (await result.crops({ around: [28, 24], size: 16, zoom: 3 })).png,
-    "crop",
   );
   const block = async (source: typeof frame) => {
     const words = new Uint32Array((await source.picture()).data.buffer);
@@ -50,7 +58,7 @@ Deno.test("crops hold each frame's own pixels, unchanged", async () => {
 
 Deno.test("a term picture puts values at their place on the legend", async () => {
   const stepped = await frame.with(change.term("cloth.shadow", "step(0.5, surface.uv.x)"));
-  const sheet = await decodeImage((await stepped.term("cloth.shadow")).png, "term");
+  const sheet = await decodePicture((await stepped.term("cloth.shadow")).png);
   const [low, high] = [0xff540144, 0xff25e7fd];
   assert.equal(
     countCopies(sheet, Array(32).fill([...Array(16).fill(low), ...Array(16).fill(high)]), 1),
@@ -62,7 +70,7 @@ Deno.test("a colour that dips below zero is still pictured as a colour, and a di
   const shows = async (value: string, word: number) => {
     const figure = await (await frame.with(change.term("deep", value))).term("deep");
     return countCopies(
-      await decodeImage(figure.png, "term"),
+      await decodePicture(figure.png),
       Array(32).fill(Array(32).fill(word)),
       1,
     ) === 1;

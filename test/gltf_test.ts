@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type Document, NodeIO } from "@gltf-transform/core";
 import { KHRTextureTransform } from "@gltf-transform/extensions";
 import encodeJpeg from "@jsquash/jpeg/encode.js";
-import { change, decodeImage } from "@twinshade/lab";
+import { change } from "@twinshade/lab";
 import { encode } from "fast-png";
 import { quadDocument } from "./support/gltf_file.ts";
 import { assertNear, inTempFolder, lab, pixel, termAt } from "./support/lab.ts";
@@ -131,7 +131,7 @@ Deno.test("a broken model is an error that names the file and the cause", () =>
           material.setBaseColorTexture(
             png(document, 0, 0, 0, 0).setName("skin").setImage(new Uint8Array(9)),
           ),
-        /image skin: it is neither PNG nor JPEG/,
+        /image skin: it is none of DDS/,
       ],
     ];
     for (const [spoil, cause] of cases) {
@@ -144,16 +144,3 @@ Deno.test("a broken model is an error that names the file and the cause", () =>
     }
     await assert.rejects(lab.load(`${folder}/absent.gltf`), /Cannot load .*absent.gltf/);
   }));
-
-Deno.test("grey, grey-and-alpha and 16-bit PNGs expand to RGBA", async () => {
-  const read = async (channels: number, data: Uint8Array | Uint16Array) => {
-    const image = await decodeImage(
-      encode({ width: 1, height: 1, channels, data, depth: data instanceof Uint16Array ? 16 : 8 }),
-      "test",
-    );
-    return [...image.data, image.isRounded];
-  };
-  assert.deepEqual(await read(1, Uint8Array.of(7)), [7, 7, 7, 255, false]);
-  assert.deepEqual(await read(2, Uint8Array.of(7, 0)), [7, 7, 7, 0, false]);
-  assert.deepEqual(await read(3, Uint16Array.of(65535, 257, 32896)), [255, 1, 128, 255, true]);
-});

@@ -48,7 +48,7 @@ Deno.test("the mip follows the footprint and the bias, and supersampling does no
     height: side,
     data: new Uint8Array(side * side * 4).fill(30 * mip),
   }));
-  const base = { format: "rgba8unorm", view: "linear", levels } as const;
+  const base = { kind: "2d", layers: 1, format: "rgba8unorm", view: "linear", levels } as const;
   const frame = await lab.render(
     stage([[quad("square"), cloth({ slots: { base } })]]),
     UNLIT,

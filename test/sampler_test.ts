@@ -10,6 +10,7 @@ const shader = lab.shader(`
   fn withGradients(uv: vec2f, dx: vec2f, dy: vec2f) -> vec4f { return textureSampleGrad(map, mapSampler, uv, dx, dy); }`);
 
 const bind = (map: Texture, sampler: Partial<Sampler> = {}) => ({
+  sampling: "exact" as const,
   bindings: { map, mapSampler: { ...SAMPLER_DEFAULTS, ...sampler } },
 });
 const grey = (...bytes: number[]) => bytes.flatMap((byte) => [byte, byte, byte, byte]);
@@ -17,6 +18,8 @@ const grey = (...bytes: number[]) => bytes.flatMap((byte) => [byte, byte, byte, 
 /** Each level is one flat value: 0, 50, 100 and so on. */
 const STEPPED: Texture = {
   format: "rgba8unorm",
+  kind: "2d",
+  layers: 1,
   view: "linear",
   levels: [16, 8, 4, 2, 1].map((side, mip) => ({
     width: side,

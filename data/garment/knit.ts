@@ -4,8 +4,8 @@ import {
   type ColorSpace,
   type Material,
   type TextureBinding,
-  textureOf,
 } from "@twinshade/lab";
+import { normalBytes, paintMap } from "../painting.ts";
 
 /** A knitted piece. Spans and seams are given in V, and cables in U. */
 export interface Knit {
@@ -77,19 +77,11 @@ export function knitMaterial(knit: Knit): Material {
   const heightAt = (x: number, y: number): number =>
     heights[Math.min(Math.max(y, 0), height - 1) * width + (x + width) % width];
 
-  function map(
+  const map = (
     colorSpace: ColorSpace,
-    texelAt: (x: number, y: number) => readonly number[],
-  ): TextureBinding {
-    const data = new Uint8ClampedArray(width * height * 4).fill(255);
-    for (let i = 0; i < width * height; i++) {
-      data.set(texelAt(i % width, Math.floor(i / width)), i * 4);
-    }
-    return bindTexture(
-      textureOf({ width, height, data: new Uint8Array(data.buffer) }, { colorSpace }),
-      { wrapV: "clamp-to-edge" },
-    );
-  }
+    bytesAt: (x: number, y: number) => readonly number[],
+  ): TextureBinding =>
+    bindTexture(paintMap(knit.size, colorSpace, bytesAt), { wrapV: "clamp-to-edge" });
 
   const base = map("srgb", (x, y) => {
     const yarn = stripes.find(([from, to]) => y >= from * height && y < to * height)?.[2] ?? IVORY;
@@ -98,8 +90,7 @@ export function knitMaterial(knit: Knit): Material {
   const normal = map("linear", (x, y) => {
     const right = (heightAt(x - 1, y) - heightAt(x + 1, y)) / (2 * girth / width);
     const up = (heightAt(x, y + 1) - heightAt(x, y - 1)) / (2 * length / height);
-    const scale = 127.5 / Math.hypot(right, up, 1);
-    return [127.5 + right * scale, 127.5 + up * scale, 127.5 + scale];
+    return normalBytes(right, up);
   });
   // No metal, half the usual dielectric F0, the relief's occlusion, and little smoothness.
   const packed = map("linear", (x, y) => [0, 128, 255 * openness[y * width + x], 40]);

@@ -1,5 +1,6 @@
 import { vec3 } from "gl-matrix";
 import type { PartialMesh } from "@twinshade/lab";
+import { gridMesh } from "../grid_mesh.ts";
 
 /** A ridge of cloth from one (u, v) to another, with its width and height in metres. */
 export type Fold = readonly [
@@ -67,32 +68,5 @@ function positionOf(tube: Tube, u: number, v: number): vec3 {
 }
 
 export function tubeMesh(tube: Tube): PartialMesh {
-  const [columns, rows] = tube.segments;
-  const grid = Array.from(
-    { length: rows + 1 },
-    (_, j) => Array.from({ length: columns }, (_, i) => positionOf(tube, i / columns, j / rows)),
-  );
-  const at = (i: number, j: number): vec3 =>
-    grid[Math.min(Math.max(j, 0), rows)][(i + columns) % columns];
-  const [positions, normals, uv0, indices]: number[][] = [[], [], [], []];
-  for (let j = 0; j <= rows; j++) {
-    for (let i = 0; i <= columns; i++) {
-      const [round, along] = [
-        vec3.sub([], at(i + 1, j), at(i - 1, j)),
-        vec3.sub([], at(i, j + 1), at(i, j - 1)),
-      ];
-      positions.push(...at(i, j));
-      normals.push(...vec3.normalize([], vec3.cross([], along, round)));
-      uv0.push(i / columns, j / rows);
-      const [here, next] = [j * (columns + 1) + i, (j + 1) * (columns + 1) + i];
-      if (i < columns && j < rows) indices.push(here, next, here + 1, here + 1, next, next + 1);
-    }
-  }
-  return {
-    name: tube.name,
-    positions: new Float32Array(positions),
-    normals: new Float32Array(normals),
-    uv0: new Float32Array(uv0),
-    indices: new Uint32Array(indices),
-  };
+  return gridMesh(tube.name, tube.segments, (u, v) => positionOf(tube, u, v));
 }

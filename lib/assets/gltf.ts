@@ -1,5 +1,10 @@
 import * as gltf from "@gltf-transform/core";
-import { KHRMeshQuantization, KHRTextureTransform } from "@gltf-transform/extensions";
+import {
+  EXTTextureWebP,
+  KHRMeshQuantization,
+  KHRTextureBasisu,
+  KHRTextureTransform,
+} from "@gltf-transform/extensions";
 import { messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
 import { readMaterials } from "./gltf_materials.ts";
@@ -7,8 +12,8 @@ import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
 import { completeMesh } from "./mesh.ts";
 import { type Mesh, type Model, type ModelNode, modelOf, type Skin } from "./model.ts";
 
-const EXTENSIONS = [KHRMeshQuantization, KHRTextureTransform];
-const UNREAD_IMAGES = ["image/webp", "image/ktx2", "image/avif"];
+const EXTENSIONS = [EXTTextureWebP, KHRMeshQuantization, KHRTextureBasisu, KHRTextureTransform];
+const UNREAD_IMAGES = ["image/avif"];
 
 /** Reads the default scene of a glTF or GLB file. */
 export async function readGltf(path: string): Promise<Model> {

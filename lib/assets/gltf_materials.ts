@@ -1,9 +1,10 @@
 import type * as gltf from "@gltf-transform/core";
 import type { Transform } from "@gltf-transform/extensions";
-import { decodeImage, type Image } from "./image.ts";
-import type { ColorSpace } from "./mips.ts";
+import { decodeTexture } from "./files/texture_file.ts";
 import { IDENTITY_UV_TRANSFORM, type ModelMaterial, type TextureBinding } from "./model.ts";
-import { type Sampler, SAMPLER_DEFAULTS, type Texture, textureOf } from "./texture.ts";
+import { type Sampler, SAMPLER_DEFAULTS } from "./sampler.ts";
+import type { ColorSpace } from "./srgb.ts";
+import type { Texture } from "./texture.ts";
 
 const WRAPS: Readonly<Record<number, Sampler["wrapU"]>> = {
   33071: "clamp-to-edge",
@@ -25,16 +26,6 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
     linear: new Map<gltf.Texture, Promise<Texture>>(),
   };
 
-  async function readImage(source: gltf.Texture): Promise<Image> {
-    const label = source.getURI() || source.getName() ||
-      `number ${root.listTextures().indexOf(source)}`;
-    const image = await decodeImage(source.getImage() ?? new Uint8Array(), label);
-    if (image.isRounded) {
-      notes.push(`The image ${label} has 16 bits a channel, and is read with 8.`);
-    }
-    return image;
-  }
-
   async function bind(
     source: gltf.Texture | null,
     info: gltf.TextureInfo | null,
@@ -44,9 +35,11 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
     const mapping = mappingOf(info);
     const made = textures[colorSpace];
     if (!made.has(source)) {
+      const name = source.getURI() || source.getName() ||
+        `number ${root.listTextures().indexOf(source)}`;
       made.set(
         source,
-        readImage(source).then((image) => textureOf(image, { colorSpace })),
+        decodeTexture(source.getImage() ?? new Uint8Array(), { colorSpace }, `the image ${name}`),
       );
     }
     return { texture: await made.get(source)!, sampler: samplerOf(info), ...mapping };
@@ -68,9 +61,7 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
       if (material.getEmissiveFactor().some((channel) => channel > 0)) {
         notes.push(`The emission of ${name} is not drawn: cloth has none.`);
       }
-      if (!metallicRoughness && material.getMetallicFactor() > 0.5) {
-        notes.push(`${name} is a metal, and is drawn dark: cloth has only diffuse light.`);
-      }
+
       return {
         name,
         baseColor: material.getBaseColorFactor(),

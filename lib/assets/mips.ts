@@ -1,22 +1,58 @@
-import type { Image } from "./image.ts";
-import { BYTE_VALUES, srgbByte } from "./srgb.ts";
+// Box filters, which average in linear light.
 
-/** How bytes encode red, green and blue. Alpha is always linear, and never weights the others. */
-export type ColorSpace = "linear" | "srgb";
+import type { FloatImage, Image } from "./image.ts";
+import { BYTE_VALUES, type ColorSpace, srgbByte } from "./srgb.ts";
 
-/** The image and its halvings down to 1×1, each averaged in linear light. */
-export function mipChain(base: Image, colorSpace: ColorSpace): Image[] {
-  const levels = [base];
-  for (let level = base; level.width > 1 || level.height > 1; levels.push(level)) {
-    const [width, height] = [Math.max(level.width >> 1, 1), Math.max(level.height >> 1, 1)];
-    const isEven = level.width === 2 * width && level.height === 2 * height;
-    level = isEven ? halve(level, colorSpace) : shrink(level, width, height, colorSpace);
+/** A smaller image, each pixel the mean of the area that it covers. */
+export function shrinkFloats(source: FloatImage, width: number, height: number): FloatImage {
+  const data = new Float32Array(width * height * 4);
+  const [columns, rows] = [footprints(source.width, width), footprints(source.height, height)];
+  const values = source.data;
+  for (let y = 0, out = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, out += 4) {
+      let r = 0, g = 0, b = 0, a = 0;
+      for (let j = rows.starts[y]; j < rows.starts[y + 1]; j++) {
+        const row = rows.texels[j] * source.width;
+        for (let i = columns.starts[x]; i < columns.starts[x + 1]; i++) {
+          const weight = rows.weights[j] * columns.weights[i];
+          const at = (row + columns.texels[i]) * 4;
+          r += weight * values[at];
+          g += weight * values[at + 1];
+          b += weight * values[at + 2];
+          a += weight * values[at + 3];
+        }
+      }
+      data[out] = r;
+      data[out + 1] = g;
+      data[out + 2] = b;
+      data[out + 3] = a;
+    }
   }
-  return levels;
+  return { width, height, data };
+}
+
+/** `shrinkFloats` for bytes. */
+export function shrink(
+  source: Image,
+  width: number,
+  height: number,
+  colorSpace: ColorSpace,
+): Image {
+  const isEncoded = (i: number): boolean => colorSpace === "srgb" && i % 4 < 3;
+  const linear = new Float32Array(source.data.length);
+  for (let i = 0; i < linear.length; i++) {
+    linear[i] = (isEncoded(i) ? BYTE_VALUES.srgb : BYTE_VALUES.linear)[source.data[i]];
+  }
+  const means = shrinkFloats({ ...source, data: linear }, width, height).data;
+  const data = new Uint8Array(means.length);
+  for (let i = 0; i < data.length; i++) {
+    data[i] = isEncoded(i) ? srgbByte(means[i]) : means[i] * 255 + 0.5;
+  }
+  return { width, height, data };
 }
 
 /** The same box filter as `shrink`, made fast for even sides, which nearly every mip has. */
-function halve(source: Image, colorSpace: ColorSpace): Image {
+export function halve(source: Image, colorSpace: ColorSpace): Image {
   const [width, height, row] = [source.width / 2, source.height / 2, source.width * 4];
   const data = new Uint8Array(width * height * 4);
   const [bytes, values] = [source.data, BYTE_VALUES.srgb];
@@ -29,41 +65,6 @@ function halve(source: Image, colorSpace: ColorSpace): Image {
           ? srgbByte((values[a] + values[b] + values[c] + values[d]) / 4)
           : a + b + c + d + 2 >> 2;
       }
-    }
-  }
-  return { width, height, data };
-}
-
-/** A smaller image, each pixel the mean of the area that it covers. */
-export function shrink(
-  source: Image,
-  width: number,
-  height: number,
-  colorSpace: ColorSpace,
-): Image {
-  const data = new Uint8Array(width * height * 4);
-  const values = BYTE_VALUES[colorSpace];
-  const isSrgb = colorSpace === "srgb";
-  const [columns, rows] = [footprints(source.width, width), footprints(source.height, height)];
-  const bytes = source.data;
-  for (let y = 0, out = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, out += 4) {
-      let r = 0, g = 0, b = 0, a = 0;
-      for (let j = rows.starts[y]; j < rows.starts[y + 1]; j++) {
-        const row = rows.texels[j] * source.width;
-        for (let i = columns.starts[x]; i < columns.starts[x + 1]; i++) {
-          const weight = rows.weights[j] * columns.weights[i];
-          const at = (row + columns.texels[i]) * 4;
-          r += weight * values[bytes[at]];
-          g += weight * values[bytes[at + 1]];
-          b += weight * values[bytes[at + 2]];
-          a += weight * bytes[at + 3];
-        }
-      }
-      data[out] = isSrgb ? srgbByte(r) : r * 255 + 0.5;
-      data[out + 1] = isSrgb ? srgbByte(g) : g * 255 + 0.5;
-      data[out + 2] = isSrgb ? srgbByte(b) : b * 255 + 0.5;
-      data[out + 3] = a + 0.5;
     }
   }
   return { width, height, data };

@@ -1,6 +1,7 @@
 import { frozen } from "../support/hash.ts";
 import { uniqueNamer } from "../support/names.ts";
-import type { Sampler, Texture } from "./texture.ts";
+import type { Sampler } from "./sampler.ts";
+import type { Texture } from "./texture.ts";
 
 export type Vec3 = readonly [number, number, number];
 /** x, y, z, w. */

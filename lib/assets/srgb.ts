@@ -1,6 +1,14 @@
+/** How stored values encode red, green and blue. Alpha is always linear, and never weights them. */
+export type ColorSpace = "linear" | "srgb";
+
 /** The linear value of an sRGB-encoded one. */
-function decodeSrgb(encoded: number): number {
+export function decodeSrgb(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
+}
+
+/** The sRGB encoding of a linear value. */
+export function encodeSrgb(linear: number): number {
+  return linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
 }
 
 /** The linear value of each byte, read as it is and read through an sRGB view. */

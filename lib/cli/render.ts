@@ -16,9 +16,10 @@ async function render(model: string, { out, size }: { out: string; size?: Size }
   showProgress(`Loading ${model}`);
   const scene = await lab.load(userPath(model), { size });
   showProgress(`Drawing on ${lab.adapter}`);
-  await (await lab.render(scene)).save(userPath(out));
+  const frame = await lab.render(scene);
+  await frame.save(userPath(out));
   showProgress("");
-  for (const note of scene.model.notes) console.error(note);
+  for (const note of [...scene.model.notes, ...frame.expansions]) console.error(note);
   console.log(`Wrote ${out}, ${scene.size.join("×")}, on ${lab.adapter}.`);
 }
 
@@ -26,7 +27,10 @@ await runCommand(
   new Command("deno task render")
     .description("Draws one frame of a model, with every part as cloth.")
     .argument("<model>", "a glTF or GLB file")
-    .requiredOption("--out <file>", "a .png for the picture, or an .exr for scene-linear light")
+    .requiredOption(
+      "--out <file>",
+      "a .png for the picture, or an .exr or .dds for scene-linear light",
+    )
     .option("--size <WxH>", "the size in pixels (default: 960x960)", parseSize)
     .action(render),
 );

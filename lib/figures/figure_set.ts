@@ -32,6 +32,8 @@ export interface Manifest {
     readonly shaders: string;
     readonly size: readonly number[];
     readonly changes: readonly { readonly name: string; readonly edit: string }[];
+    /** Where the GPU held other bytes than the textures' files. */
+    readonly expansions: readonly string[];
   }>;
   readonly numbers: Readonly<Record<string, number>>;
 }
@@ -92,7 +94,11 @@ function contentsOf(id: string, item: unknown): Record<string, string | Uint8Arr
   throw new TypeError(`Cannot export ${id}: it is not a frame, a figure or a table.`);
 }
 
-function recordFrame(manifest: Manifest, figure: string, { scene, faults }: Drawing): string {
+function recordFrame(
+  manifest: Manifest,
+  figure: string,
+  { scene, faults, expansions }: Drawing,
+): string {
   if (faults.length > 0) {
     throw new Error(
       `Cannot export ${figure}: it comes from an invalid frame, in which ${faults.join(" and ")}.`,
@@ -105,6 +111,7 @@ function recordFrame(manifest: Manifest, figure: string, { scene, faults }: Draw
     shaders: hashOf(scene.shaders),
     size: scene.size,
     changes,
+    expansions,
   };
   return id;
 }

@@ -1,4 +1,4 @@
-import { encodePng } from "../assets/image.ts";
+import { encodePng } from "../assets/files/png.ts";
 import type { Drawing } from "../study/drawing.ts";
 import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
 import type { Readings } from "../study/readings.ts";

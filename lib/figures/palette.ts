@@ -10,6 +10,9 @@ export const VERMILION = "#d55e00";
 export const YELLOW = "#f0e442";
 export const GREY = "#8a909a";
 
+/** Magenta, as in a frame's picture. */
+export const NOT_FINITE: Bytes = [255, 0, 255];
+
 /** A colour scheme of Plot's as a function from 0..1, clamped. */
 export function scheme(name: Plot.ColorScheme): (t: number) => Bytes {
   const { apply } = Plot.scale({ color: { type: "linear", scheme: name, domain: [0, 255] } });

@@ -1,4 +1,5 @@
-import { encodePng, type Image } from "../assets/image.ts";
+import { encodePng } from "../assets/files/png.ts";
+import type { Image } from "../assets/image.ts";
 import { svg } from "./markup.ts";
 import { FAINT_INK, page, pageToPng, wrap } from "./page.ts";
 
@@ -15,6 +16,8 @@ export interface Panel {
   readonly image: Image;
   /** A whole number, so that each pixel becomes a square of the same colour. */
   readonly zoom?: number;
+  /** The width and height to enlarge it to, in place of a zoom. */
+  readonly shown?: readonly number[];
   /** Drawn over the picture, in its zoomed pixels. */
   readonly overlay?: readonly Element[];
   readonly legend?: Legend;
@@ -25,6 +28,10 @@ const NARROWEST = 200;
 const TITLE = { size: 15, leading: 20 };
 const NOTE = { size: 12, leading: 16 };
 const LEGEND_HEIGHT = 34;
+
+function shownSize({ image, zoom = 1, shown }: Panel): readonly number[] {
+  return shown ?? [image.width * zoom, image.height * zoom];
+}
 
 function imageElement(image: Image, y: number, width: number, height: number): Element {
   const href = `data:image/png;base64,${encodePng(image).toBase64()}`;
@@ -52,10 +59,17 @@ function legendElement({ strip, labels }: Legend, y: number, width: number): Ele
 }
 
 /** Lays panels out in rows, as a PNG. Their pixels are copied, never resampled. */
-export function sheet(panels: readonly Panel[], columns: number): Promise<Uint8Array> {
-  const cell = Math.max(NARROWEST, ...panels.map(({ image, zoom = 1 }) => image.width * zoom));
-  const elements: Element[] = [];
-  let top = GAP;
+export function sheet(
+  panels: readonly Panel[],
+  columns: number,
+  { heading, narrowest = NARROWEST }: { heading?: string; narrowest?: number } = {},
+): Promise<Uint8Array> {
+  const cell = Math.max(narrowest, ...panels.map((panel) => shownSize(panel)[0]));
+  const pageWidth = GAP + Math.min(columns, panels.length) * (cell + GAP);
+  const elements = (heading ? wrap(heading, pageWidth - 2 * GAP, TITLE.size) : []).map((line, i) =>
+    svg("text", { x: GAP, y: GAP + 14 + i * TITLE.leading, "font-size": TITLE.size }, line)
+  );
+  let top = heading ? 1.5 * GAP + elements.length * TITLE.leading : GAP;
   for (let first = 0; first < panels.length; first += columns) {
     const row = panels.slice(first, first + columns)
       .map((panel) => ({
@@ -66,8 +80,9 @@ export function sheet(panels: readonly Panel[], columns: number): Promise<Uint8A
     const titleHeight = Math.max(...row.map(({ titles }) => titles.length)) * TITLE.leading;
     const header = titleHeight + Math.max(...row.map(({ notes }) => notes.length)) * NOTE.leading +
       4;
-    const heights = row.map(({ titles, notes, image, zoom = 1, overlay = [], legend }, column) => {
-      const [width, height] = [image.width * zoom, image.height * zoom];
+    const heights = row.map((panel, column) => {
+      const { titles, notes, image, overlay = [], legend } = panel;
+      const [width, height] = shownSize(panel);
       elements.push(svg(
         "g",
         { transform: `translate(${GAP + column * (cell + GAP)} ${top})` },
@@ -93,5 +108,5 @@ export function sheet(panels: readonly Panel[], columns: number): Promise<Uint8A
     });
     top += header + Math.max(...heights) + GAP;
   }
-  return pageToPng(page(GAP + Math.min(columns, panels.length) * (cell + GAP), top, ...elements));
+  return pageToPng(page(pageWidth, top, ...elements));
 }

@@ -1,7 +1,11 @@
 import { extname } from "node:path";
 import { typeToString } from "wesl/core";
-import { encodeExr, type FloatImage } from "../assets/exr.ts";
-import { encodePng, type Image } from "../assets/image.ts";
+
+import { encodePng } from "../assets/files/png.ts";
+import { writeTexture } from "../assets/files/texture_file.ts";
+import type { FloatImage, Image } from "../assets/image.ts";
+import type { Texture } from "../assets/texture.ts";
+import { convertTexture, textureOf } from "../assets/texture_tools.ts";
 import { type Figure, FIGURE_SUPERSAMPLE } from "../figures/figure.ts";
 import { frameFigure, type FrameFigureOptions } from "../figures/frame_figure.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
@@ -11,19 +15,25 @@ import type { Change } from "../scene/change.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { lookupsAt } from "../study/lookups.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
+import { predict } from "../study/prediction.ts";
 import { probe } from "../study/probe.ts";
 import type { Readings } from "../study/readings.ts";
+import {
+  expansionsIn,
+  exportTexture,
+  listResources,
+  type ResourceOptions,
+  type Verification,
+  type VerifyOptions,
+  verifyTexture,
+} from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { termsIn } from "../study/term_lookup.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
-import type { Precision } from "../twin/code.ts";
-
-export interface TwinOptions {
-  /** `float32` rounds after every step, as a GPU does. The default is `float64`. */
-  readonly precision?: Precision;
-}
+import type { TwinOptions } from "../twin/twin.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
@@ -42,7 +52,8 @@ export class Frame implements Drawing {
 
   /** Draws a scene after some changes. Users call `Lab.render`. */
   static async draw(readings: Readings, start: Scene, changes: readonly Change[]): Promise<Frame> {
-    const { scene, faults } = await draw(readings.renderer, applyChanges(start, ...changes));
+    const scene = applyChanges(start, ...changes);
+    const faults = await draw(readings.renderer, scene);
     return new Frame(readings, scene, faults, changes.length > 0 ? start : undefined);
   }
 
@@ -56,14 +67,19 @@ export class Frame implements Drawing {
     return this.faults.length === 0;
   }
 
+  /** Where the GPU holds other bytes than the textures' files, and why. */
+  get expansions(): string[] {
+    return expansionsIn(this.#readings.renderer.gpu, this.scene);
+  }
+
   /** Another frame, with these changes. This one stays as it is. */
   with(...changes: Change[]): Promise<Frame> {
     return Frame.draw(this.#readings, this.scene, changes);
   }
 
-  /** What a reader should know: its faults, and whether its changes altered nothing or visibility. */
+  /** What a reader should know: its faults and expansions, and whether its changes altered nothing or visibility. */
   async notes(): Promise<string[]> {
-    const notes = this.faults.map((fault) => `Invalid: ${fault}.`);
+    const notes = [...this.faults.map((fault) => `Invalid: ${fault}.`), ...this.expansions];
     const [before, after] = [this.#before, this.scene];
     if (!before) return notes;
     if (!haveIdenticalInputs(before, after)) {
@@ -93,14 +109,13 @@ export class Frame implements Drawing {
     return frameFigure(this.#readings, this, options);
   }
 
-  /** Writes the picture as `.png`, or the scene-linear pixels as `.exr`. */
+  /** Writes the picture as `.png`, or the scene-linear pixels as `.exr`, or as `.dds` in the target's format. */
   async save(path: string): Promise<void> {
-    const isExr = frameFormatOf(path) === "exr";
+    const format = frameFormatOf(path);
     if (!this.valid) throw new Error(`Cannot save an invalid frame: ${this.faults.join(" and ")}.`);
-    await Deno.writeFile(
-      path,
-      isExr ? await encodeExr(await this.linear()) : encodePng(await this.picture()),
-    );
+    if (format === "png") return await Deno.writeFile(path, encodePng(await this.picture()));
+    const pixels = textureOf(await this.linear(), { mips: false });
+    await writeTexture(path, format === "dds" ? convertTexture(pixels, this.scene.target) : pixels);
   }
 
   /** Every term of its materials, in dataflow order, with its type and provenance. */
@@ -143,14 +158,14 @@ export class Frame implements Drawing {
   async probe(
     points: readonly Point[],
     names?: string | readonly string[],
-    { precision }: TwinOptions = {},
+    options?: TwinOptions,
   ): Promise<Table> {
     const rows = await probe(
       this.#readings,
       this.scene,
       points,
       names === undefined ? names : [names].flat(),
-      precision,
+      options,
     );
     return tableOf(rows, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
@@ -158,9 +173,61 @@ export class Frame implements Drawing {
     });
   }
 
+  /** The texture lookups at points: where each reads, and the GPU's answer beside the twin's. */
+  async lookups(
+    points: readonly Point[],
+    slots?: string | readonly string[],
+    options?: TwinOptions,
+  ): Promise<Table> {
+    const rows = await lookupsAt(
+      this.#readings,
+      this.scene,
+      points,
+      slots === undefined ? slots : [slots].flat(),
+      options,
+    );
+    return tableOf(rows, {
+      caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
+      sources: { frame: this },
+    });
+  }
+
+  /** Predicts the pixels that a frame stored, by default this one, from this one's terms and resources. */
+  async predict(
+    points: readonly Point[],
+    { stored = this, ...options }: TwinOptions & { stored?: Frame } = {},
+  ): Promise<Table> {
+    if (!(stored instanceof Frame)) {
+      throw new TypeError("Cannot predict: `stored` is not a frame. Is an await missing?");
+    }
+    return tableOf(await predict(this.#readings, this.scene, stored.scene, points, options), {
+      caption:
+        "Stored scene-linear pixels, and their predictions in units of the target's last place.",
+      sources: { frame: this, stored },
+    });
+  }
+
+  /** The textures that its shaders bind, for each part: content hash, format, mips, view and sampler. */
+  async resources(options?: ResourceOptions): Promise<Table> {
+    return tableOf(await listResources(this.#readings, this.scene, options), {
+      caption: "The textures and samplers that the frame binds.",
+      sources: { frame: this },
+    });
+  }
+
+  /** A slot's texture, copied back from the GPU. */
+  async exportTexture(slot: string, options?: ResourceOptions): Promise<Texture> {
+    return await exportTexture(this.#readings, this.scene, slot, options);
+  }
+
+  /** Compares a slot's texture, copied back from the GPU, with a file. */
+  verifyTexture(slot: string, path: string | URL, options?: VerifyOptions): Promise<Verification> {
+    return verifyTexture(this.#readings, this.scene, slot, path, options);
+  }
+
   /** Shades every covered pixel on the CPU, and compares it with the GPU's. */
-  checkTwin({ precision }: TwinOptions = {}): Promise<TwinCheck> {
-    return checkTwin(this.#readings, this.scene, precision);
+  checkTwin(options?: TwinOptions): Promise<TwinCheck> {
+    return checkTwin(this.#readings, this.scene, options);
   }
 
   /** How a notebook shows it: the picture, under its notes if it has any. */
@@ -174,8 +241,8 @@ export class Frame implements Drawing {
 }
 
 /** The format that a file name asks a frame to be saved in. */
-export function frameFormatOf(path: string): "png" | "exr" {
+export function frameFormatOf(path: string): string {
   const format = extname(path).slice(1).toLowerCase();
-  if (format === "png" || format === "exr") return format;
-  throw new RangeError(`Cannot save a frame as ${path}: the name must end in .png or .exr.`);
+  if (["png", "exr", "dds"].includes(format)) return format;
+  throw new RangeError(`Cannot save a frame as ${path}: the name must end in .png, .exr or .dds.`);
 }

@@ -1,14 +1,18 @@
 import { ColumnTable } from "arquero";
 import { readGltf } from "../assets/gltf.ts";
+import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
+import type { Texture } from "../assets/texture.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
-import { type Table, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
 import { type Scene, sceneOf, type SceneOptions } from "../scene/scene.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
+import { type Lookup, lookUp } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
+import type { TwinOptions } from "../twin/twin.ts";
 import { Frame } from "./frame.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
@@ -90,6 +94,26 @@ export class Lab {
       items: Object.fromEntries(entries),
       numbers,
       adapter: this.adapter,
+    });
+  }
+
+  /** Makes the same lookups with the GPU's sampler and the twin's, outside any frame. */
+  async lookUp(
+    texture: Texture,
+    sampler: Partial<Sampler>,
+    lookups: readonly Lookup[],
+    { sampling }: Pick<TwinOptions, "sampling"> = {},
+  ): Promise<Table> {
+    const rows = await lookUp(
+      this.#gpu,
+      texture,
+      { ...SAMPLER_DEFAULTS, ...sampler },
+      lookups,
+      sampling,
+    );
+    return tableOf(rows, {
+      caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
+      sources: {},
     });
   }
 

@@ -1,13 +1,12 @@
 import type { Gpu } from "../render/gpu.ts";
 import { callOnGpu } from "../render/gpu_call.ts";
 import { unknownName } from "../support/names.ts";
-import { type Twin, twinOf } from "../twin/twin.ts";
+import { type Twin, twinOf, type TwinOptions } from "../twin/twin.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
 import { type Modules, modulesOf, readShaderLibrary } from "../wgsl/modules.ts";
 import { findAll, nameOf, parseModule, Program } from "../wgsl/program.ts";
 import type { PlainValue } from "../wgsl/values.ts";
-import type { TwinOptions } from "./frame.ts";
 
 const OWN_MODULE = "package::own_shader";
 
@@ -27,8 +26,12 @@ export class Shader {
   }
 
   /** A function on the CPU. `bindings` gives its uniforms, buffers, textures and samplers by name. */
-  twin(name: string, { precision, bindings }: TwinOptions & { bindings?: Bindings } = {}): Twin {
-    return twinOf(this.#program(name), precision)(bindings);
+  twin(
+    name: string,
+    { precision, sampling = this.#gpu.sampling, bindings }: TwinOptions & { bindings?: Bindings } =
+      {},
+  ): Twin {
+    return twinOf(this.#program(name), precision)(bindings, sampling);
   }
 
   /** Calls a function on the GPU, once for each list of arguments. */

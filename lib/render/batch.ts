@@ -84,13 +84,23 @@ export class Batch {
   /** Reads a texture of 4-byte texels, with no padding between rows. */
   readTexture(texture: GPUTexture): Readback {
     const { width, height } = texture;
-    const [rowBytes, bytesPerRow] = [width * 4, roundUp(width * 4, 256)];
-    const buffer = this.#stage(bytesPerRow * height);
-    this.encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+    return this.readRows({ texture }, [width, height], 4 * width, height);
+  }
+
+  /** Reads part of a texture that is `count` rows of texels or blocks, with no padding between them. */
+  readRows(
+    source: GPUTexelCopyTextureInfo,
+    extent: number[],
+    rowBytes: number,
+    count: number,
+  ): Readback {
+    const bytesPerRow = roundUp(rowBytes, 256);
+    const buffer = this.#stage(bytesPerRow * count);
+    this.encoder.copyTextureToBuffer(source, { buffer, bytesPerRow }, extent);
     return this.#awaited(() =>
       readStaged(buffer, (padded) => {
-        const rows = new Uint8Array(rowBytes * height);
-        for (let y = 0; y < height; y++) {
+        const rows = new Uint8Array(rowBytes * count);
+        for (let y = 0; y < count; y++) {
           rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
         }
         return rows.buffer;

@@ -1,9 +1,11 @@
-import type { Sampler, Texture } from "../assets/texture.ts";
+import { effectiveSampler, type Sampler } from "../assets/sampler.ts";
+import type { Texture } from "../assets/texture.ts";
 import { bytesOf, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { pack, roundUp } from "../wgsl/layout.ts";
 import type { Bindings, Resource } from "../wgsl/link.ts";
-import type { ResourceCache } from "./resource_cache.ts";
+import type { ResourceCache, ViewedTexture } from "./resource_cache.ts";
+import { uploadTexture } from "./texture_upload.ts";
 
 /** Data up to this size travels in a shared buffer that each batch fills afresh. */
 const SMALL_BYTES = 65536;
@@ -63,7 +65,7 @@ export class Binder {
     if (space === "handle") {
       return type.kind === "sampler"
         ? this.#sampler(value as Sampler)
-        : this.#texture(value as Texture);
+        : this.texture(value as Texture).view;
     }
 
     const places = this.#placed.get(value) ?? this.#placed.set(value, new Map()).get(value)!;
@@ -115,36 +117,28 @@ export class Binder {
     return { buffer: arena.buffer, offset, size };
   }
 
-  #texture(texture: Texture): GPUTextureView {
-    return this.cache.get(`texture ${hashOf(texture)}`, (allocator) => {
-      const { levels, format, view } = texture;
-      const uploaded = allocator.texture({
-        format: format === "rgba8unorm" && view === "srgb" ? "rgba8unorm-srgb" : format,
-        width: levels[0].width,
-        height: levels[0].height,
-        mipLevelCount: levels.length,
-        usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-      });
-      levels.forEach(({ width, height, data }, mipLevel) =>
-        this.device.queue.writeTexture({ texture: uploaded.texture, mipLevel }, bytesOf(data), {
-          bytesPerRow: data.byteLength / height,
-        }, [width, height])
-      );
-      return uploaded.view;
-    });
+  /** The cached GPU texture with this one's contents. */
+  texture(texture: Texture): ViewedTexture {
+    return this.cache.get(
+      `texture ${hashOf(texture)}`,
+      (allocator) => uploadTexture(this.device, allocator, texture),
+    );
   }
 
   #sampler(sampler: Sampler): GPUSampler {
-    const { wrapU, wrapV, magFilter, minFilter, mipFilter } = sampler;
-    return this.#samplers.get(hashOf(sampler), () =>
-      this.device.createSampler({
+    return this.#samplers.get(hashOf(sampler), () => {
+      const { wrapU, wrapV, magFilter, minFilter, mipFilter, minLod, maxLod, anisotropy } =
+        effectiveSampler(sampler);
+      return this.device.createSampler({
         addressModeU: wrapU,
         addressModeV: wrapV,
         magFilter,
         minFilter,
-        mipmapFilter: mipFilter === "none" ? "nearest" : mipFilter,
-        // A clamp just above zero keeps the first level, and still lets minFilter apply.
-        lodMaxClamp: mipFilter === "none" ? 0.25 : undefined,
-      }));
+        mipmapFilter: mipFilter,
+        lodMinClamp: minLod,
+        lodMaxClamp: maxLod,
+        maxAnisotropy: anisotropy,
+      });
+    });
   }
 }

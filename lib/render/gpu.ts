@@ -1,3 +1,4 @@
+import type { Sampling } from "../twin/sampling.ts";
 import { describeAdapter, requestAdapter } from "./adapter.ts";
 import { Batch, type Tools } from "./batch.ts";
 import { Binder } from "./binder.ts";
@@ -8,12 +9,17 @@ import { SmallReadbacks } from "./staging.ts";
 export interface GpuOptions {
   /** How many bytes of GPU memory to keep between renders. */
   readonly memoryBudget?: number;
+  /** False leaves BC textures and float32 filtering unused, as on an adapter that lacks them. */
+  readonly optionalFeatures?: boolean;
 }
 
 const DEFAULT_MEMORY_BUDGET = 512 * 2 ** 20;
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
-/** A device with WebGPU's default limits and no optional features, and all that is cached on it. */
+/** They let textures upload as they are. Nothing needs them. */
+const FEATURES = ["texture-compression-bc", "float32-filterable"] as const;
+
+/** A device with WebGPU's default limits, and all that is cached on it. */
 export class Gpu implements Tools {
   readonly cache: ResourceCache;
   readonly pipelines: Pipelines;
@@ -28,9 +34,23 @@ export class Gpu implements Tools {
     this.smallReadbacks = new SmallReadbacks(device);
   }
 
-  static async open({ memoryBudget = DEFAULT_MEMORY_BUDGET }: GpuOptions = {}): Promise<Gpu> {
+  static async open(
+    { memoryBudget = DEFAULT_MEMORY_BUDGET, optionalFeatures = true }: GpuOptions = {},
+  ): Promise<Gpu> {
     const adapter = await requestAdapter();
-    return new Gpu(await adapter.requestDevice(), describeAdapter(adapter.info), memoryBudget);
+    const requiredFeatures = FEATURES.filter((name) =>
+      optionalFeatures && adapter.features.has(name)
+    );
+    return new Gpu(
+      await adapter.requestDevice({ requiredFeatures }),
+      describeAdapter(adapter.info),
+      memoryBudget,
+    );
+  }
+
+  /** How its sampler weighs texels. Direct3D asks hardware for 8 bits, and hardware gives no more. */
+  get sampling(): Sampling {
+    return this.adapter.startsWith("llvmpipe") ? "lavapipe" : "8-bit";
   }
 
   /**

@@ -1,10 +1,9 @@
-import type { FloatImage } from "../assets/exr.ts";
-import type { Image } from "../assets/image.ts";
-import type { Texture } from "../assets/texture.ts";
+import type { FloatImage, Image } from "../assets/image.ts";
+import { singleImage, type Texture } from "../assets/texture.ts";
 import { planFrame, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, stackLayers } from "../scene/layers.ts";
 import { type Scene, supersampled } from "../scene/scene.ts";
-import { frozen, hashOf } from "../support/hash.ts";
+import { hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
 import { wordViews } from "../wgsl/layout.ts";
 import type { Batch, Readback } from "./batch.ts";
@@ -17,7 +16,7 @@ import {
   roomierTiling,
   type Tiling,
 } from "./regions.ts";
-import { COLOR_BYTES, shade, type Shading } from "./shading_pass.ts";
+import { COLOR_BYTES, shade, type Shading, store } from "./shading_pass.ts";
 import { shadowMap } from "./shared_inputs.ts";
 import { drawVisibility, FRAGMENT_WORDS, type Visibility } from "./visibility_pass.ts";
 
@@ -116,11 +115,7 @@ export class Renderer {
       batch.readTexture(shadowMap(batch, planFrame(scene)).texture)
     );
     const side = scene.light.shadowMapSize;
-    return frozen({
-      format: "depth32float",
-      view: "linear",
-      levels: [{ width: side, height: side, data: new Float32Array(bytes) }],
-    });
+    return singleImage("depth32float", { width: side, height: side, data: new Uint8Array(bytes) });
   }
 
   /** Draws every region, again with more room if blended fragments overflowed. */
@@ -146,7 +141,12 @@ export class Renderer {
               batch.readBuffer(visibility.fragments, 4),
               batch.readBuffer(shading.nonFinite),
             ];
-            return { visibility, shading, counts, result: read(batch, visibility, shading) };
+            return {
+              visibility,
+              shading,
+              counts,
+              result: read(batch, visibility, store(batch, scene, region, shading)),
+            };
           });
           const [fragmentCount, nonFinite] = counts.map(({ bytes }) => new Uint32Array(bytes)[0]);
           if (nonFinite === 0) {

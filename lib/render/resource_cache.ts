@@ -1,23 +1,17 @@
-import { memoByIdentity } from "../support/memo.ts";
-
 /** Makes the GPU objects of one cache entry. They may hold old contents. */
 export interface Allocator {
   buffer(bytes: number): GPUBuffer;
-  texture(shape: TextureShape): ViewedTexture;
+  texture(
+    descriptor: GPUTextureDescriptor,
+    bytes: number,
+    dimension?: GPUTextureViewDimension,
+  ): ViewedTexture;
 }
 
 /** A texture, and a view of the whole of it. */
 export interface ViewedTexture {
   readonly texture: GPUTexture;
   readonly view: GPUTextureView;
-}
-
-export interface TextureShape {
-  readonly format: GPUTextureFormat;
-  readonly width: number;
-  readonly height: number;
-  readonly mipLevelCount?: number;
-  readonly usage: GPUTextureUsageFlags;
 }
 
 interface Allocation {
@@ -32,10 +26,7 @@ interface Entry {
   usedIn: number;
 }
 
-/** Every format in use has texels of this size. */
-const TEXEL_BYTES = 4;
-
-const viewOf = memoByIdentity((texture: GPUTexture) => texture.createView());
+const views = new WeakMap<GPUTexture, GPUTextureView>();
 
 /** GPU memory as a bounded cache: whatever is evicted is made again when it is next asked for. */
 export class ResourceCache {
@@ -129,17 +120,14 @@ export class ResourceCache {
           () => this.device.createBuffer({ size, usage: STORAGE | INDEX | COPY_SRC | COPY_DST }),
         );
       },
-      texture: (shape) => {
-        const { width, height, ...rest } = shape;
-        const bytes = Math.ceil(
-          width * height * TEXEL_BYTES * ((shape.mipLevelCount ?? 1) > 1 ? 4 / 3 : 1),
-        );
+      texture: (descriptor, bytes, dimension = "2d") => {
         const texture = take(
-          JSON.stringify(shape),
+          JSON.stringify(descriptor) + dimension,
           bytes,
-          () => this.device.createTexture({ ...rest, size: [width, height] }),
+          () => this.device.createTexture(descriptor),
         );
-        return { texture, view: viewOf(texture) };
+        if (!views.has(texture)) views.set(texture, texture.createView({ dimension }));
+        return { texture, view: views.get(texture)! };
       },
     };
   }

@@ -1,7 +1,9 @@
 import { hashOf } from "../support/hash.ts";
 import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
 import type { Batch } from "./batch.ts";
-import { clipTo } from "./regions.ts";
+import type { Scene } from "../scene/scene.ts";
+import { narrowTarget } from "../scene/target.ts";
+import { clipTo, type Region } from "./regions.ts";
 import { shadingInputs } from "./shared_inputs.ts";
 import type { Visibility } from "./visibility_pass.ts";
 
@@ -67,4 +69,24 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
     }
     return { key, colors, nonFinite };
   });
+}
+
+/** A shading as the scene's target keeps it. The float32 one stays, for other frames to start from. */
+export function store(batch: Batch, scene: Scene, region: Region, shading: Shading): Shading {
+  const stored = narrowTarget(scene.target);
+  if (!stored) return shading;
+  const key = `${shading.key} ${scene.target}`;
+  const colors = batch.cache.get(key, (allocator) => {
+    const [width, height] = region.size;
+    const storedColors = allocator.buffer(COLOR_BYTES * width * height);
+    const bindings = { region, stored, storedColors, colors: shading.colors };
+    batch.dispatch(
+      sharedPass(scene, "passes::store::store"),
+      [bindings],
+      Math.ceil(width / 8),
+      Math.ceil(height / 8),
+    );
+    return storedColors;
+  });
+  return { ...shading, key, colors };
 }

@@ -8,7 +8,7 @@ import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT } from "./pipelines.ts";
 import type { Allocator, ViewedTexture } from "./resource_cache.ts";
 
-/** A texture that a pass draws to, and that later ones read. */
+/** A texture of 4-byte texels that a pass draws to, and that later ones read. */
 export function allocateTarget(
   allocator: Allocator,
   format: GPUTextureFormat,
@@ -17,10 +17,9 @@ export function allocateTarget(
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
   return allocator.texture({
     format,
-    width,
-    height,
+    size: [width, height],
     usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
-  });
+  }, 4 * width * height);
 }
 
 export function clearedDepth({ view }: ViewedTexture): GPURenderPassDepthStencilAttachment {

@@ -1,4 +1,5 @@
 import type { TextureBinding } from "../assets/model.ts";
+import { checkTexture, describeTexture } from "../assets/texture.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
@@ -50,6 +51,8 @@ function editedFields(scene: Scene, edit: Edit): Partial<Scene> {
     }
     case "size":
       return { size: edit.size };
+    case "target":
+      return { target: edit.format };
     case "pose":
       return { pose: editedPose(scene, edit.fields) };
   }
@@ -111,10 +114,28 @@ function editedMaterial(
     return result;
   };
   switch (edit.kind) {
-    case "texture":
-      return rebound({ texture: edit.texture });
+    case "texture": {
+      const { kind } = material.slots[target].texture;
+      if (edit.texture.kind === kind) return rebound({ texture: edit.texture });
+      const mend = kind === "cube"
+        ? "Make one with cubeFromPanorama or stackTextures"
+        : "Take layers with sliceTexture, or join them with stackTextures";
+      throw new TypeError(
+        `Cannot bind ${
+          describeTexture(edit.texture)
+        } to ${target}, which takes a ${kind} texture. ${mend}.`,
+      );
+    }
     case "view":
-      return rebound({ texture: { ...material.slots[target].texture, view: edit.view } });
+    case "axes": {
+      const fields = edit.kind === "view" ? { view: edit.view } : { axes: edit.axes };
+      return rebound({
+        texture: checkTexture(
+          { ...material.slots[target].texture, ...fields },
+          `change the ${edit.kind} of ${target}`,
+        ),
+      });
+    }
     case "sampler":
       return rebound({ sampler: { ...material.slots[target].sampler, ...edit.fields } });
     case "parameter": {

@@ -1,8 +1,16 @@
 import { z } from "zod";
-import type { ColorSpace } from "../assets/mips.ts";
-import { type Sampler, SAMPLER_SCHEMA, type Texture } from "../assets/texture.ts";
+import { checkAxes } from "../assets/cube.ts";
+import { type Sampler, SAMPLER_SCHEMA } from "../assets/sampler.ts";
+import type { ColorSpace } from "../assets/srgb.ts";
+import {
+  checkTexture,
+  COLOR_SPACE_SCHEMA,
+  contentHash,
+  describeTexture,
+  type Texture,
+} from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
-import { frozen, hashOf } from "../support/hash.ts";
+import { frozen } from "../support/hash.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
 import { type Light, LIGHT_SCHEMA } from "./light.ts";
@@ -12,10 +20,10 @@ import {
   PARAMETER_SCHEMA,
   type RenderState,
   STATE_SCHEMA,
-  TEXTURE_SCHEMA,
 } from "./material.ts";
 import { type Pose, POSE_SCHEMA } from "./pose.ts";
 import { type Display, DISPLAY_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
+import { type Target, TARGET_SCHEMA } from "./target.ts";
 
 /** A replacement inside the materials of some parts. */
 export type MaterialEdit =
@@ -30,6 +38,7 @@ export type MaterialEdit =
   | { kind: "texture"; target: string; texture: Texture }
   | { kind: "sampler"; target: string; fields: Partial<Sampler> }
   | { kind: "view"; target: string; view: ColorSpace }
+  | { kind: "axes"; target: string; axes: string }
   | { kind: "state"; fields: Partial<RenderState> };
 
 /** A replacement in what all parts share. */
@@ -38,6 +47,7 @@ export type SceneEdit =
   | { kind: "camera"; fields: Partial<Camera> }
   | { kind: "display"; fields: Partial<Display> }
   | { kind: "pose"; fields: Partial<Pose> }
+  | { kind: "target"; format: Target }
   | { kind: "size"; size: Size };
 
 export type Edit = Readonly<(MaterialEdit & PartOptions) | SceneEdit>;
@@ -80,13 +90,15 @@ function replacementText(edit: Edit): string {
     case "function":
       return edit.text.split("\n").map((line) => line.trim()).join(" ").trim();
     case "texture":
-      return `${edit.texture.levels[0].width}×${edit.texture.levels[0].height} ${
-        hashOf(edit.texture)
-      }`;
+      return `${describeTexture(edit.texture)}, ${contentHash(edit.texture).slice(0, 12)}`;
     case "parameter":
       return JSON.stringify(edit.value);
     case "view":
       return edit.view;
+    case "axes":
+      return edit.axes;
+    case "target":
+      return edit.format;
     case "size":
       return edit.size.join("×");
     default:
@@ -137,12 +149,12 @@ export const change = {
       value: checked(PARAMETER_SCHEMA, value, `set ${name}`),
     }, options);
   },
-  /** Binds another texture, with its own view. The slot's sampler stays. */
+  /** Binds another texture, with its own view and axes. The slot's sampler stays. */
   texture(slot: string, texture: Texture, options?: PartOptions): Change {
     return onParts({
       kind: "texture",
       target: slot,
-      texture: checked(TEXTURE_SCHEMA, texture, `bind ${slot}`),
+      texture: checkTexture(texture, `bind ${slot}`),
     }, options);
   },
   sampler(slot: string, fields: Partial<Sampler>, options?: PartOptions): Change {
@@ -157,8 +169,12 @@ export const change = {
     return onParts({
       kind: "view",
       target: slot,
-      view: checked(z.enum(["linear", "srgb"]), view, "change a view"),
+      view: checked(COLOR_SPACE_SCHEMA, view, "change a view"),
     }, options);
+  },
+  /** Looks a cube up with another signed order of the world's axes, such as `-x +z +y`. */
+  axes(slot: string, axes: string, options?: PartOptions): Change {
+    return onParts({ kind: "axes", target: slot, axes: checkAxes(axes) }, options);
   },
   state(fields: Partial<RenderState>, options?: PartOptions): Change {
     return onParts(
@@ -178,6 +194,10 @@ export const change = {
   /** Sets nodes' local transforms and morph weights. Those not named stay as they are. */
   pose(fields: Partial<Pose>): Change {
     return single({ kind: "pose", fields: fieldsOf(POSE_SCHEMA, fields, "pose") });
+  },
+  /** Stores the finished colour in a render target's format. */
+  target(format: Target): Change {
+    return single({ kind: "target", format: checked(TARGET_SCHEMA, format, "use this target") });
   },
   /** Sets the frame's size in pixels. The vertical field of view stays. */
   size(width: number, height: number): Change {

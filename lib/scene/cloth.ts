@@ -1,5 +1,7 @@
 import type { ModelMaterial } from "../assets/model.ts";
-import { type Texture, textureOf } from "../assets/texture.ts";
+import { cubeDirection } from "../assets/cube.ts";
+import type { Texture } from "../assets/texture.ts";
+import { convertTexture, stackTextures, textureOf } from "../assets/texture_tools.ts";
 import { frozen } from "../support/hash.ts";
 import { bindTexture, constantTexture, type Material, STATE_DEFAULTS } from "./material.ts";
 
@@ -24,6 +26,24 @@ function defaultRamp(): Texture {
   return textureOf({ width, height: 1, data }, { colorSpace: "linear", mips: false });
 }
 
+/** Our own plain sky over a dark floor, so smooth that every roughness can read its one mip. */
+function defaultEnvironment(): Texture {
+  const size = 16;
+  const faces = [0, 1, 2, 3, 4, 5].map((face) => {
+    const data = new Float32Array(size * size * 4).map((_, i) => {
+      const direction = cubeDirection(
+        face,
+        ((i >> 2) % size + 0.5) / size,
+        (Math.floor(i / 4 / size) + 0.5) / size,
+      );
+      return i % 4 === 3 ? 1 : 1.5 + 1.1 * Math.tanh(2.5 * direction[1] / Math.hypot(...direction));
+    });
+    return textureOf({ width: size, height: size, data }, { mips: false });
+  });
+  return convertTexture(stackTextures(faces, "cube"), "rgba16float");
+}
+
+const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as const;
 const WHITE = bindTexture(constantTexture([255, 255, 255, 255]));
 
 /** The cloth material, with the default for each slot and parameter. */
@@ -35,7 +55,9 @@ export const CLOTH: Material = frozen({
     normal: bindTexture(constantTexture([128, 128, 255, 255])),
     packed: bindTexture(constantTexture([0, 255, 255, 0])),
     occlusion: WHITE,
-    ramp: bindTexture(defaultRamp(), { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" }),
+    ramp: bindTexture(defaultRamp(), CLAMPED),
+    specularRamp: bindTexture(WHITE.texture, CLAMPED),
+    environment: bindTexture(defaultEnvironment(), { mipFilter: "nearest" }),
   },
   parameters: {
     tint: [1, 1, 1],

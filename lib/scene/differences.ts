@@ -32,8 +32,10 @@ function prefixed(prefix: string, fields: object): Record<string, unknown> {
   );
 }
 
-function sceneFacts({ model, shaders, pose, camera, light, size }: Scene): Record<string, unknown> {
-  return { model, shaders, pose, camera, size, ...prefixed("light", light) };
+function sceneFacts(
+  { model, shaders, pose, camera, light, size, target }: Scene,
+): Record<string, unknown> {
+  return { model, shaders, pose, camera, size, target, ...prefixed("light", light) };
 }
 
 function materialFacts(
@@ -43,9 +45,15 @@ function materialFacts(
     { shade, coverage, ...prefixed("parameter", parameters), ...prefixed("state", state) },
     Object.groupBy(edits, ({ kind, target }) => `${kind} ${target}`),
     ...Object.entries(slots).map((
-      [slot, { texture: { levels, view }, sampler, uvSet, transform }],
+      [slot, { texture: { format, levels, view, axes }, sampler, uvSet, transform }],
     ) =>
-      prefixed(`slot ${slot}`, { texture: levels, view, mapping: [uvSet, transform], ...sampler })
+      prefixed(`slot ${slot}`, {
+        texture: [format, levels],
+        view,
+        axes,
+        mapping: [uvSet, transform],
+        ...sampler,
+      })
     ),
   );
 }

@@ -1,12 +1,8 @@
 import { z } from "zod";
 import { IDENTITY_UV_TRANSFORM, type TextureBinding } from "../assets/model.ts";
-import {
-  type Sampler,
-  SAMPLER_DEFAULTS,
-  SAMPLER_SCHEMA,
-  type Texture,
-  textureOf,
-} from "../assets/texture.ts";
+import { type Sampler, SAMPLER_DEFAULTS, SAMPLER_SCHEMA } from "../assets/sampler.ts";
+import { checkTexture, type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
+import { textureOf } from "../assets/texture_tools.ts";
 import { isIdentifier } from "../wgsl/modules.ts";
 
 /** A number, a vector of 2 to 4, or a column-major 3×3 or 4×4 matrix. */
@@ -37,10 +33,10 @@ export function byIdentifier<T>(value: z.ZodType<T>): z.ZodType<Record<string, T
   });
 }
 
-export const TEXTURE_SCHEMA = z.custom<Texture>(
-  (value) => Array.isArray((value as Texture)?.levels),
-  "expected a texture",
-);
+/** The WGSL type that holds a texture. */
+export function textureTypeOf({ kind }: Texture): string {
+  return `texture_${kind.replace("-", "_")}<f32>`;
+}
 
 export const STATE_SCHEMA = z.strictObject({
   /** `mask` tests coverage against `cutoff`. `blend` uses it as opacity, and tests it for shadows. */
@@ -92,12 +88,16 @@ export interface Material {
   readonly edits: readonly ShaderEdit[];
 }
 
+const WHOLE_TEXTURE = TEXTURE_SCHEMA.transform((texture) =>
+  checkTexture(texture, "bind a texture")
+);
+
 export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   shade: z.string(),
   coverage: z.string().optional(),
   slots: byIdentifier(
     z.strictObject({
-      texture: TEXTURE_SCHEMA,
+      texture: WHOLE_TEXTURE,
       sampler: SAMPLER_SCHEMA,
       uvSet: z.literal([0, 1]),
       transform: z.array(z.number()).length(6),

@@ -1,3 +1,6 @@
+import { mat3 } from "gl-matrix";
+import { axesRows, WORLD_AXES } from "../assets/cube.ts";
+import { FORMATS } from "../assets/texels/formats.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
 import type { Shader } from "../wgsl/clone.ts";
@@ -9,7 +12,7 @@ import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
 import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
-import { type Material, parameterType, type ShaderEdit } from "./material.ts";
+import { type Material, parameterType, type ShaderEdit, textureTypeOf } from "./material.ts";
 
 const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
@@ -104,7 +107,14 @@ export function materialBindings({ slots, parameters }: Material): Record<string
   for (const [name, { texture, sampler, uvSet, transform }] of Object.entries(slots)) {
     bindings[`${name}Map`] = texture;
     bindings[`${name}Sampler`] = sampler;
-    mappings[name] = { transform, uvSet, bias: sampler.bias };
+    mappings[name] = {
+      transform,
+      uvSet,
+      bias: sampler.bias,
+      isAnisotropic: Number(sampler.anisotropy > 1),
+      isSigned: Number(FORMATS[texture.format].numeric === "snorm"),
+      axes: mat3.transpose([], axesRows(texture.axes ?? WORLD_AXES).flat()),
+    };
   }
   return { ...bindings, mappings: frozen(mappings) };
 }
@@ -122,7 +132,9 @@ function inputDeclarations({ slots, parameters }: Material): string {
       Object.entries(parameters).map(([name, value]) => `${name}: ${parameterType(value)}`),
     ),
     ...uniform("mappings", "Mappings", slotNames.map((name) => `${name}: package::maps::Mapping`)),
-    ...slotNames.map((name) => `var ${name}Map: texture_2d<f32>;\nvar ${name}Sampler: sampler;`),
+    ...slotNames.map((name) =>
+      `var ${name}Map: ${textureTypeOf(slots[name].texture)};\nvar ${name}Sampler: sampler;`
+    ),
   ].join("\n");
 }
 

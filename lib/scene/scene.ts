@@ -9,6 +9,7 @@ import { clothFrom } from "./cloth.ts";
 import { type Light, LIGHT_DEFAULTS } from "./light.ts";
 import { type Material, MATERIAL_SCHEMA } from "./material.ts";
 import { type Pose, poseModel, VEC3_SCHEMA } from "./pose.ts";
+import type { Target } from "./target.ts";
 
 export const DISPLAY_SCHEMA = z.strictObject({
   /** In stops. */
@@ -58,6 +59,7 @@ export interface Scene {
   readonly size: Size;
   /** Set when `size` has been multiplied to anti-alias a picture. */
   readonly supersample?: number;
+  readonly target: Target;
   readonly display: Display;
   readonly history: readonly Applied[];
 }
@@ -103,6 +105,7 @@ export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
     camera: framingCamera(poseModel(model, pose).hulls, size, THREE_QUARTER_VIEW),
     light: LIGHT_DEFAULTS,
     size,
+    target: "rgba32float" as const,
     display: DISPLAY_DEFAULTS,
     history: [],
   });

@@ -6,6 +6,11 @@ struct Mapping {
   transform: mat3x2f,
   uvSet: u32,
   bias: f32,
+  isAnisotropic: u32,
+  // A signed format gives −1 to 1.
+  isSigned: u32,
+  // For a cube: from a world direction to the one that it is looked up with.
+  axes: mat3x3f,
 }
 
 // Adaptation: the isotropic level of detail of the Vulkan specification. Adapters approximate it
@@ -23,9 +28,30 @@ fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surfac
   let uv = mapping.transform * vec3f(select(surface.uv.xy, surface.uv.zw, isSecond), 1.0);
   let dx = mapping.transform * vec3f(select(surface.uvDx.xy, surface.uvDx.zw, isSecond), 0.0);
   let dy = mapping.transform * vec3f(select(surface.uvDy.xy, surface.uvDy.zw, isSecond), 0.0);
-  let lod = levelOfDetail(vec2f(textureDimensions(map)), dx, dy) + mapping.bias;
-  let texel = textureSampleLevel(map, mapSampler, uv, lod);
+  let footprint = levelOfDetail(vec2f(textureDimensions(map)), dx, dy);
+  let lod = footprint + mapping.bias;
+  var filtered: vec4f;
+  if mapping.isAnisotropic == 1u {
+    // Only gradients tell the hardware how the footprint is stretched. Scaling them moves the level.
+    filtered = textureSampleGrad(map, mapSampler, uv, dx * exp2(lod - footprint), dy * exp2(lod - footprint));
+  } else {
+    filtered = textureSampleLevel(map, mapSampler, uv, lod);
+  }
+  let texel = filtered;
   return texel;
+}
+
+// Adaptation: a lookup along a world direction, in a cube that may have other axes.
+fn sampleCube(map: texture_cube<f32>, mapSampler: sampler, mapping: Mapping, world: vec3f, level: f32) -> vec4f {
+  let direction = mapping.axes * world;
+  let lod = level + mapping.bias;
+  let texel = textureSampleLevel(map, mapSampler, direction, lod);
+  return texel;
+}
+
+// Adaptation: a normal map's x and y from 0 to 1, whether its format is signed or not.
+fn packedNormal(xy: vec2f, mapping: Mapping) -> vec2f {
+  return select(xy, 0.5 + 0.5 * xy, mapping.isSigned == 1u);
 }
 
 // Evidence: two channels are decoded, z is rebuilt from them, and only then is xy scaled.

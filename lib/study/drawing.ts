@@ -8,12 +8,14 @@ export interface Drawing {
   readonly scene: Scene;
   /** Why it is invalid. Empty if it is valid. */
   readonly faults: readonly string[];
+  /** Where the GPU holds other bytes than the textures' files, and why. */
+  readonly expansions: readonly string[];
 }
 
-/** Draws a scene. What cannot be drawn at all, such as a shader that does not compile, throws. */
-export async function draw(renderer: Renderer, scene: Scene): Promise<Drawing> {
+/** Draws a scene, and gives its faults. What cannot be drawn at all, such as a shader that does not compile, throws. */
+export async function draw(renderer: Renderer, scene: Scene): Promise<string[]> {
   const count = await renderer.countNonFinite(scene);
-  return { scene, faults: count === 0 ? [] : [`${count} fragments are infinite or NaN`] };
+  return count === 0 ? [] : [`${count} fragments are infinite or NaN`];
 }
 
 /** Whether two scenes shade exactly the same surface points. */

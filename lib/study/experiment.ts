@@ -5,6 +5,7 @@ import { countChangedPixels, type Drawing, haveIdenticalInputs } from "./drawing
 import { luminanceReader } from "./luminance.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
+import { farthest, type StepCounter, stepCounter } from "./steps.ts";
 
 /** The `variant` of the baseline's own rows. */
 export const BASELINE = "baseline";
@@ -35,6 +36,8 @@ export interface PointRow {
   readonly ratio: number | null;
   /** `|ratio − 1|`. */
   readonly error: number | null;
+  /** The channel farthest from the reference's, in its last places. Null if its target is float32. */
+  readonly steps: number | null;
   /** Against the baseline. Null in the baseline's own rows, unless excluded. */
   readonly outcome: Outcome | null;
   /** Why it is excluded. */
@@ -73,6 +76,7 @@ interface Measure {
   readonly x?: number;
   readonly y?: number;
   readonly luminance?: number;
+  readonly color?: Float32Array;
   readonly reason?: string;
 }
 
@@ -88,6 +92,7 @@ export async function runExperiment(
     );
   }
   const truth = await measure(readings, reference, points, "the reference");
+  const countSteps = stepCounter(reference.scene);
   const rows: PointRow[] = [];
   const summary: SummaryRow[] = [];
 
@@ -105,7 +110,7 @@ export async function runExperiment(
       isBaseline ? "the baseline" : "the variant",
     );
     const own = points.map((point, i) =>
-      pointRow(variant, i, point, truth[i], measures[i], rows[i])
+      pointRow(variant, i, point, truth[i], measures[i], countSteps, rows[i])
     );
     rows.push(...own);
 
@@ -165,9 +170,12 @@ async function measure(
     if (!surveyor.showsThrough(face, x, y)) {
       return { x, y, reason: `no part of its pixel in ${role}` };
     }
-    return faults.length > 0
-      ? { x, y, reason: `${role} is invalid` }
-      : { x, y, luminance: luminanceAt(x, y) };
+    return faults.length > 0 ? { x, y, reason: `${role} is invalid` } : {
+      x,
+      y,
+      luminance: luminanceAt(x, y),
+      color: image.data.subarray(4 * (y * image.width + x)),
+    };
   });
 }
 
@@ -177,6 +185,7 @@ function pointRow(
   point: Point,
   truth: Measure,
   own: Measure,
+  countSteps?: StepCounter,
   baseline?: PointRow,
 ): PointRow {
   const unmeasured = truth.reason ?? own.reason ??
@@ -200,6 +209,9 @@ function pointRow(
     luminance: own.luminance ?? null,
     ratio,
     error,
+    steps: countSteps && own.color && truth.color
+      ? farthest(countSteps(own.color, truth.color))
+      : null,
     outcome,
     reason,
   };

@@ -1,4 +1,4 @@
-import type { FloatImage } from "../assets/exr.ts";
+import type { FloatImage } from "../assets/image.ts";
 import { sharedPass } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import { twinOf } from "../twin/twin.ts";

@@ -1,7 +1,9 @@
 import { captureOnGpu } from "../render/probe_pass.ts";
 import type { Scene } from "../scene/scene.ts";
-import type { Precision } from "../twin/code.ts";
+import { describeCaveats } from "../twin/lookup.ts";
+import type { TwinOptions } from "../twin/twin.ts";
 import type { Captured } from "../wgsl/capture.ts";
+import { caveatsOf } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm, termsIn } from "./term_lookup.ts";
@@ -18,6 +20,8 @@ export interface ProbeRow {
   readonly twin: number | null;
   /** `gpu − twin`. */
   readonly difference: number | null;
+  /** A tie, or anisotropy, in any lookup that shades the point. */
+  readonly caveat: string | null;
   /** Why a value is null. */
   readonly reason: string | null;
 }
@@ -28,13 +32,13 @@ export async function probe(
   scene: Scene,
   points: readonly Point[],
   names?: readonly string[],
-  precision?: Precision,
+  options?: TwinOptions,
 ): Promise<ProbeRow[]> {
   points = checkPoints(points);
   if (names?.length === 0) throw new RangeError("Cannot probe an empty list of terms.");
   const [surveyor, twin] = await Promise.all([
     readings.surveyor(scene),
-    readings.twin(scene, precision),
+    readings.twin(scene, options),
   ]);
   const { plan } = twin;
   const wanted = names ??
@@ -58,6 +62,12 @@ export async function probe(
     here.forEach((index, sample) => found.set(index, { sample, byLabel }));
   }));
 
+  const caveats = await caveatsOf(
+    readings.renderer.gpu,
+    twin,
+    sightings,
+    (seen) => seen.reason === undefined && twin.shadeFragment(seen.face, seen.x, seen.y),
+  );
   const leaves = terms.flatMap((term) => term.leaves);
   return points.flatMap(({ part }, index) => {
     const { x = null, y = null, reason } = sightings[index];
@@ -81,6 +91,7 @@ export async function probe(
           gpu,
           twin,
           difference,
+          caveat: describeCaveats(caveats[index]),
           reason: why,
         };
       })

@@ -1,7 +1,11 @@
 import type { Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
-import type { Precision } from "../twin/code.ts";
+import { ANISOTROPIC, ILL_CONDITIONED } from "../twin/lookup.ts";
+import type { TwinOptions } from "../twin/twin.ts";
+import { caveatsOf } from "./gpu_sampled.ts";
 import type { Readings } from "./readings.ts";
+import { farthest, stepCounter } from "./steps.ts";
+import { twinError } from "./twin_error.ts";
 
 /**
  * The GPU against the twin over a whole frame. A pixel's error is the largest over its scene-linear
@@ -11,20 +15,31 @@ export interface TwinCheck {
   readonly coveredPixels: number;
   /** Pixels at which the twin's own rasteriser finds other faces than the GPU's. */
   readonly visibilityMismatches: number;
-  readonly medianError: number;
-  readonly p99Error: number;
-  readonly maxError: number;
-  readonly worstPixel: readonly [number, number];
+  /** These five leave out the ill-conditioned pixels, and are null if no other is left. */
+  readonly medianError: number | null;
+  readonly p99Error: number | null;
+  readonly maxError: number | null;
+  readonly worstPixel: readonly [number, number] | null;
+  /** The largest difference in the target's last places. Null too if that is float32. */
+  readonly maxSteps: number | null;
+  /** Pixels with a lookup on a tie between mips, texels or filters, which either side may break either way. */
+  readonly illConditionedPixels: number;
+  readonly illConditionedMaxError: number | null;
+  /** Pixels with an anisotropic lookup. They count in the errors, which are then approximate. */
+  readonly approximatePixels: number;
 }
+
+/** This many of the worst pixels are shaded again with the GPU's sampler, to find the ties that it crosses. */
+const MOST_SUSPECTS = 2048;
 
 /** Shades every fragment that the GPU shaded, and separately rasterises the frame again. */
 export async function checkTwin(
   readings: Readings,
   scene: Scene,
-  precision?: Precision,
+  options?: TwinOptions,
 ): Promise<TwinCheck> {
   const [twin, layers, onGpu] = await Promise.all([
-    readings.twin(scene, precision),
+    readings.twin(scene, options),
     readings.layers(scene),
     readings.linear(scene),
   ]);
@@ -34,34 +49,49 @@ export async function checkTwin(
   }
   const onTwin = twin.shade(layers);
   const ownLayers = twin.rasterise();
-
-  const errors = new Float64Array(Math.min(layers.faces.length, width * height));
-  let [coveredPixels, visibilityMismatches, maxError, worst] = [0, 0, -1, 0];
+  const covered: number[] = [];
+  const errors = new Float64Array(width * height);
+  let visibilityMismatches = 0;
   for (let pixel = 0; pixel < width * height; pixel++) {
     if (!showSameFaces(layers, ownLayers, pixel)) visibilityMismatches++;
     if (starts[pixel] === starts[pixel + 1]) continue;
-    let error = 0;
-    for (let at = pixel * 4; at < pixel * 4 + 4; at++) {
-      error = Math.max(
-        error,
-        Math.abs(onGpu.data[at] - onTwin.data[at]) / Math.max(1, Math.abs(onTwin.data[at])),
-      );
-    }
-    if (Number.isNaN(error)) error = Infinity;
-    if (error > maxError) [maxError, worst] = [error, pixel];
-    errors[coveredPixels++] = error;
+    errors[pixel] = twinError(onGpu.data, onTwin.data, 4 * pixel);
+    covered.push(pixel);
   }
-  errors.subarray(0, coveredPixels).sort();
-  const [medianError, p99Error] = [0.5, 0.99].map((share) =>
-    errors[Math.ceil(share * coveredPixels) - 1]
+  covered.sort((a, b) => errors[a] - errors[b] || 0);
+  const suspects = covered.slice(-MOST_SUSPECTS);
+  const found = await caveatsOf(readings.renderer.gpu, twin, suspects, twin.pixelShader(layers));
+  suspects.forEach((pixel, i) => onTwin.caveats[pixel] |= found[i]);
+
+  // No tie excuses a value that is not finite.
+  const { tied = [], sound = [] } = Object.groupBy(
+    covered,
+    (pixel) =>
+      onTwin.caveats[pixel] & ILL_CONDITIONED && errors[pixel] < Infinity ? "tied" : "sound",
   );
+  const [medianError, p99Error, maxError] = [0.5, 0.99, 1].map((share) =>
+    errors[sound[Math.ceil(share * sound.length) - 1]] ?? null
+  );
+  const countSteps = stepCounter(scene);
+  const stepsAt = (pixel: number): number =>
+    errors[pixel] &&
+    Math.abs(
+      farthest(countSteps!(onTwin.data.subarray(4 * pixel), onGpu.data.subarray(4 * pixel))),
+    );
+  const worst = sound.at(-1);
   return {
-    coveredPixels,
+    coveredPixels: covered.length,
     visibilityMismatches,
     medianError,
     p99Error,
     maxError,
-    worstPixel: [worst % width, Math.floor(worst / width)],
+    worstPixel: worst === undefined ? null : [worst % width, Math.floor(worst / width)],
+    maxSteps: countSteps && worst !== undefined
+      ? sound.reduce((most, pixel) => Math.max(most, stepsAt(pixel)), 0)
+      : null,
+    illConditionedPixels: tied.length,
+    illConditionedMaxError: errors[tied.at(-1)!] ?? null,
+    approximatePixels: covered.filter((pixel) => onTwin.caveats[pixel] & ANISOTROPIC).length,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { FloatImage } from "../assets/exr.ts";
+import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
@@ -9,26 +9,36 @@ import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Precision } from "./code.ts";
 import { rasterise } from "./rasteriser.ts";
-import { type Twin, twinOf } from "./twin.ts";
+import type { Watcher } from "./lookup.ts";
+import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
+import { narrowTarget } from "../scene/target.ts";
 
 /** The variants of an experiment nearly always share one pose. */
 const recentPoses = new RecentResults<Columns>(2);
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
 export class FrameTwin {
+  /** It sees every lookup of every material. */
+  readonly watcher: Watcher = { caveats: 0 };
   readonly #bindings: Bindings;
   readonly #twins = new Map<string, Twin>();
 
   constructor(
     readonly plan: FramePlan,
     shadowMap: Texture,
-    private readonly precision: Precision = "float64",
+    private readonly options: TwinOptions = {},
   ) {
+    const { precision = "float64" } = options;
     const vertices = recentPoses.get(
       plan.keys.vertices + precision,
       () => poseVertices(plan, precision),
     );
-    this.#bindings = { ...plan.bindings, vertices, shadowMap };
+    this.#bindings = {
+      ...plan.bindings,
+      vertices,
+      shadowMap,
+      stored: narrowTarget(plan.scene.target),
+    };
   }
 
   /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
@@ -80,8 +90,24 @@ export class FrameTwin {
     return stackLayers(width, height, opaque, blended);
   }
 
-  /** Shades and composites every fragment, into what `Renderer.readLinear` gives. */
-  shade({ width, height, starts, faces }: Layers): FloatImage {
+  /** Shades every pixel into what `Renderer.readLinear` gives, with the caveats of its lookups. */
+  shade(layers: Layers): FloatImage & { readonly caveats: Uint8Array } {
+    const { width, height, starts } = layers;
+    const [data, caveats] = [new Float32Array(width * height * 4), new Uint8Array(width * height)];
+    const shadePixel = this.pixelShader(layers);
+    const store = narrowTarget(this.plan.scene.target) && this.shared("passes::store::storePixel");
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      if (starts[pixel] === starts[pixel + 1]) continue;
+      this.watcher.caveats = 0;
+      const color = shadePixel(pixel);
+      data.set(store?.batch(color, color) ?? color, pixel * 4);
+      caveats[pixel] = this.watcher.caveats;
+    }
+    return { width, height, data, caveats };
+  }
+
+  /** A function that composites one pixel's fragments, before they are stored. It reuses its array. */
+  pixelShader({ width, starts, faces }: Layers): (pixel: number) => Float64Array {
     const shaders = new Map(this.plan.runs.flatMap((run) => {
       const shader = {
         twin: this.#material(run, "shade::shadeFragment"),
@@ -90,12 +116,9 @@ export class FrameTwin {
       return run.parts.map((part) => [part, shader]);
     }));
     const over = this.shared("passes::composite::over");
-    const data = new Float32Array(width * height * 4);
     const [fragment, pair] = [new Float64Array(4), new Float64Array(8)];
     const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4)];
-
-    for (let pixel = 0; pixel < width * height; pixel++) {
-      if (starts[pixel] === starts[pixel + 1]) continue;
+    return (pixel) => {
       color.fill(0);
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
         const { twin, isBlended } = shaders.get(
@@ -108,21 +131,34 @@ export class FrameTwin {
         twin.batch(fragment, isBlended ? shaded : color);
         if (isBlended) over.batch(pair, color);
       }
-      data.set(color, pixel * 4);
-    }
-    return { width, height, data };
+      return color;
+    };
+  }
+
+  /** One fragment's colour and coverage, as its material gives them. */
+  shadeFragment(face: number, x: number, y: number): number[] {
+    const run = this.#runOf(face);
+    const hasCoverage = run.state.alpha !== "opaque";
+    return this.#material(run, "shade::shadeFragment")(
+      face,
+      [x + 0.5, y + 0.5],
+      hasCoverage,
+    ) as number[];
   }
 
   /** How much of what lies beneath it a fragment hides. */
   opacity(face: number, x: number, y: number): number {
-    const part = partOfTriangle(this.plan.geometry, face >>> 1);
-    const run = this.plan.runs.find(({ parts }) => parts.includes(part))!;
-    if (run.state.alpha !== "blend") return 1;
-    return (this.#material(run, "shade::shadeFragment")(
-      face,
-      [x + 0.5, y + 0.5],
-      true,
-    ) as number[])[3];
+    return this.#runOf(face).state.alpha === "blend" ? this.shadeFragment(face, x, y)[3] : 1;
+  }
+
+  /** Runs `work` with a listener on every lookup. */
+  watch<T>(onLookup: Watcher["onLookup"], work: () => T): T {
+    this.watcher.onLookup = onLookup;
+    try {
+      return work();
+    } finally {
+      this.watcher.onLookup = undefined;
+    }
   }
 
   /** Reads terms of one run's material, as `captureOnGpu` does. */
@@ -155,6 +191,11 @@ export class FrameTwin {
     });
   }
 
+  #runOf(face: number): Run {
+    const part = partOfTriangle(this.plan.geometry, face >>> 1);
+    return this.plan.runs.find(({ parts }) => parts.includes(part))!;
+  }
+
   #material(run: Run, entry: string): Twin {
     const own = { ...run.bindings, cutoff: run.state.cutoff };
     return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), own);
@@ -162,7 +203,11 @@ export class FrameTwin {
 
   #twin(key: string, program: () => Program, own: Bindings): Twin {
     if (!this.#twins.has(key)) {
-      this.#twins.set(key, twinOf(program(), this.precision)({ ...this.#bindings, ...own }));
+      const { precision, sampling } = this.options;
+      this.#twins.set(
+        key,
+        twinOf(program(), precision)({ ...this.#bindings, ...own }, sampling, this.watcher),
+      );
     }
     return this.#twins.get(key)!;
   }

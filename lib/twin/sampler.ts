@@ -1,137 +1,281 @@
-import { BYTE_VALUES } from "../assets/srgb.ts";
-import type { Level, Sampler, Texture } from "../assets/texture.ts";
-import { memoByIdentity } from "../support/memo.ts";
+import { alongFace, cubeTexelIndex, faceCoordinate, faceOf } from "../assets/cube.ts";
+import { effectiveSampler, type Sampler } from "../assets/sampler.ts";
+import { isCube, type Texture } from "../assets/texture.ts";
+import {
+  ANISOTROPIC,
+  FACE_TIE,
+  FILTER_TIE,
+  type LookupRequest,
+  MIP_TIE,
+  TEXEL_TIE,
+  type Watcher,
+} from "./lookup.ts";
+import { type FilterRules, filterRules, type Sampling } from "./sampling.ts";
+import { type TexelStore, texelStoresOf } from "./texel_store.ts";
 
 const WRAPS = ["repeat", "mirror-repeat", "clamp-to-edge"];
 const [REPEAT, MIRROR] = [0, 1];
+const STEPS = 256;
+/** Hardware holds a position to one step, so one that is nearer than this to a border may cross it. */
+const TIE = 1 / STEPS;
 
 /** A sampler in the form that is quickest to test. */
 export interface TwinSampler {
+  readonly source: Sampler;
   readonly wrapU: number;
   readonly wrapV: number;
   readonly magLinear: boolean;
   readonly minLinear: boolean;
   readonly mipLinear: boolean;
-  readonly hasMips: boolean;
+  readonly minLod: number;
+  readonly maxLod: number;
+  readonly anisotropy: number;
 }
 
-export function twinSamplerOf(sampler: Sampler): TwinSampler {
+export function twinSamplerOf(source: Sampler): TwinSampler {
+  const { wrapU, wrapV, magFilter, minFilter, mipFilter, minLod, maxLod, anisotropy } =
+    effectiveSampler(source);
   return {
-    wrapU: WRAPS.indexOf(sampler.wrapU),
-    wrapV: WRAPS.indexOf(sampler.wrapV),
-    magLinear: sampler.magFilter === "linear",
-    minLinear: sampler.minFilter === "linear",
-    mipLinear: sampler.mipFilter === "linear",
-    hasMips: sampler.mipFilter !== "none",
+    source,
+    wrapU: WRAPS.indexOf(wrapU),
+    wrapV: WRAPS.indexOf(wrapV),
+    magLinear: magFilter === "linear",
+    minLinear: minFilter === "linear",
+    mipLinear: mipFilter === "linear",
+    minLod,
+    maxLod,
+    anisotropy,
   };
 }
 
 function wrap(index: number, size: number, mode: number): number {
   if (index >= 0 && index < size) return index;
-  if (mode === REPEAT) return index - Math.floor(index / size) * size;
+  if (mode === REPEAT) return index - Math.floor(index / size) * size || 0;
   if (mode !== MIRROR) return index < 0 ? 0 : size - 1;
-  const folded = index - Math.floor(index / (2 * size)) * 2 * size;
+  const folded = index - Math.floor(index / (2 * size)) * 2 * size || 0;
   return folded < size ? folded : 2 * size - 1 - folded;
 }
 
+function toStep(share: number): number {
+  return Math.floor(share * STEPS + 0.5) / STEPS;
+}
+
+function isNearWhole(x: number): boolean {
+  return Math.abs(x - Math.floor(x + 0.5)) < TIE;
+}
+
 /**
- * A texture read by the rules of the Vulkan specification, with exact weights. Each lookup returns
- * the same array, to be read before the next.
+ * A texture read by the rules of the Vulkan specification. Each lookup returns the same array, to be
+ * read before the next. A 2D lookup has z = 0, and one that is not of an array has layer 0.
  */
 export class TwinTexture {
-  readonly levels: readonly Level[];
-  readonly #colors: Float64Array;
-  readonly #isDepth: boolean;
+  readonly levels: readonly TexelStore[];
+  /** How many elements it has as an array. */
+  readonly elements: number;
+  readonly #isCube: boolean;
+  readonly #rules: FilterRules;
   readonly #texel = new Float64Array(4);
+  /** Top left, top right, bottom left and bottom right. */
+  readonly #weights = new Float64Array(4);
+  readonly #last = { face: 0, u: 0.5, v: 0.5, mip: 0, nextMipShare: 0.5, caveats: 0 };
 
-  constructor(texture: Texture) {
-    this.levels = texture.levels.map(({ width, height, data }) => ({ width, height, data }));
-    this.#colors = BYTE_VALUES[texture.view];
-    this.#isDepth = texture.format === "depth32float";
+  constructor(
+    private readonly texture: Texture,
+    sampling: Sampling,
+    private readonly name: string,
+    private readonly watcher?: Watcher,
+  ) {
+    this.levels = texelStoresOf(texture);
+    this.#isCube = isCube(texture);
+    this.elements = texture.layers / (this.#isCube ? 6 : 1);
+    this.#rules = filterRules(sampling, texture);
   }
 
-  level(index: number): Level {
+  level(index: number): TexelStore {
     return this.levels[Math.min(index >>> 0, this.levels.length - 1)];
   }
 
   /** One texel. Outside the texture the nearest is returned, as WGSL allows. */
-  load(x: number, y: number, mip: number): Float64Array {
-    const level = this.level(mip);
-    this.#clear();
-    this.#add(level, Math.min(x >>> 0, level.width - 1), Math.min(y >>> 0, level.height - 1), 1);
+  load(x: number, y: number, layer: number, mip: number): Float64Array {
+    const level = this.level(mip), { width, height } = level;
+    const row = Math.min(layer >>> 0, this.elements - 1) * height + Math.min(y >>> 0, height - 1);
+    level.add(row, Math.min(x >>> 0, width - 1), 1, this.#cleared());
     return this.#texel;
   }
 
+  sampleLevel(
+    sampler: TwinSampler,
+    x: number,
+    y: number,
+    z: number,
+    layer: number,
+    lod: number,
+  ): Float64Array {
+    this.#cleared();
+    this.#sample(sampler, x, y, z, layer, lod);
+    if (this.watcher) this.watcher.caveats |= this.#last.caveats;
+    if (this.watcher?.onLookup) this.#report(sampler, { coordinate: [x, y, z], layer, lod }, lod);
+    return this.#texel;
+  }
+
+  /** An anisotropic sampler gets the specification's example scheme, which no hardware is bound to. */
   sampleGrad(
     sampler: TwinSampler,
-    u: number,
-    v: number,
-    dudx: number,
-    dvdx: number,
-    dudy: number,
-    dvdy: number,
+    x: number,
+    y: number,
+    z: number,
+    layer: number,
+    gradients: number[],
   ): Float64Array {
-    const { width, height } = this.levels[0];
-    const alongX = (dudx * width) ** 2 + (dvdx * height) ** 2;
-    const alongY = (dudy * width) ** 2 + (dvdy * height) ** 2;
-    return this.sampleLevel(sampler, u, v, 0.5 * Math.log2(Math.max(alongX, alongY)));
+    const spans = [0, 3].map((at) => this.#span(x, y, z, gradients.slice(at, at + 3)));
+    const [major, minor] = [Math.max(...spans), Math.min(...spans)];
+    const taps = Math.min(Math.ceil(major / minor - TIE) || 1, sampler.anisotropy);
+    const [dx, dy, dz] = gradients.slice(spans[0] === major ? 0 : 3);
+    const lod = Math.log2(major / taps);
+    const texel = this.#cleared();
+    for (let tap = 1; tap <= taps; tap++) {
+      const along = tap / (taps + 1) - 0.5;
+      this.#sample(sampler, x + along * dx, y + along * dy, z + along * dz, layer, lod);
+    }
+    for (let k = 0; k < 4; k++) texel[k] /= taps;
+    this.#locate(x, y, z);
+    if (sampler.anisotropy > 1) this.#last.caveats |= ANISOTROPIC;
+    if (this.watcher) this.watcher.caveats |= this.#last.caveats;
+    if (this.watcher?.onLookup) {
+      this.#report(sampler, { coordinate: [x, y, z], layer, lod: 0, gradients }, lod);
+    }
+    return texel;
   }
 
-  sampleLevel(sampler: TwinSampler, u: number, v: number, lod: number): Float64Array {
-    const isLinear = lod > 0 ? sampler.minLinear : sampler.magLinear;
-    const clamped = lod > 0 && sampler.hasMips ? Math.min(lod, this.levels.length - 1) : 0;
-    const mip = Math.floor(sampler.mipLinear ? clamped : clamped + 0.5);
-    const toNext = sampler.mipLinear ? clamped - mip : 0;
-    this.#clear();
-    this.#filter(this.levels[mip], sampler, isLinear, u, v, 1 - toNext);
-    if (toNext > 0) this.#filter(this.levels[mip + 1], sampler, isLinear, u, v, toNext);
-    return this.#texel;
+  /** How many texels of the first mip a change of the coordinate covers. */
+  #span(x: number, y: number, z: number, [dx, dy, dz]: number[]): number {
+    const { width, height } = this.levels[0];
+    if (!this.#isCube) return Math.hypot(dx * width, dy * height);
+    const face = faceOf(x, y, z);
+    const [depth, deeper] = [alongFace(face, 0, x, y, z), alongFace(face, 0, dx, dy, dz)];
+    const change = (axis: number): number =>
+      (alongFace(face, axis, dx, dy, dz) * depth - alongFace(face, axis, x, y, z) * deeper) /
+      depth ** 2;
+    return width / 2 * Math.hypot(change(1), change(2));
+  }
+
+  #report({ source: sampler }: TwinSampler, request: LookupRequest, lod: number): void {
+    const { name, texture } = this;
+    const face = this.#isCube ? this.#last.face : undefined;
+    this.watcher!.onLookup!(
+      { ...this.#last, name, texture, sampler, request, face, lod },
+      this.#texel,
+    );
+  }
+
+  #locate(x: number, y: number, z: number): void {
+    const last = this.#last;
+    last.face = this.#isCube ? faceOf(x, y, z) : 0;
+    // The zero direction meets no face. It is given the middle of one.
+    last.u = this.#isCube ? (x || y || z ? faceCoordinate(last.face, 1, x, y, z) : 0.5) : x;
+    last.v = this.#isCube ? (x || y || z ? faceCoordinate(last.face, 2, x, y, z) : 0.5) : y;
+  }
+
+  #sample(sampler: TwinSampler, x: number, y: number, z: number, layer: number, lod: number): void {
+    const last = this.#last, { stepsPositions, stepsWeights, tieGoesUp } = this.#rules;
+    const { minLod, maxLod, minLinear, magLinear } = sampler;
+    this.#locate(x, y, z);
+    const clamped = lod > minLod ? Math.min(lod, maxLod) : minLod;
+    if (minLinear !== magLinear && maxLod > 0 && Math.abs(minLod > 0 ? clamped : lod) < 2 * TIE) {
+      last.caveats |= FILTER_TIE;
+    }
+    const isLinear = (stepsWeights ? clamped >= TIE : clamped > 0) ? minLinear : magLinear;
+    const level = Math.min(clamped, this.levels.length - 1);
+    if (sampler.mipLinear) {
+      last.mip = Math.floor(level);
+      last.nextMipShare = stepsPositions
+        ? Math.floor((level - last.mip) * STEPS) / STEPS
+        : level - last.mip;
+    } else {
+      last.mip = tieGoesUp ? Math.floor(level + 0.5) : Math.ceil(level + 0.5) - 1;
+      last.nextMipShare = 0;
+      if (isNearWhole(level + 0.5)) last.caveats |= MIP_TIE;
+    }
+
+    const element = Math.min(Math.max(layer, 0), this.elements - 1);
+    this.#filter(this.levels[last.mip], sampler, isLinear, element, 1 - last.nextMipShare);
+    if (last.nextMipShare > 0) {
+      this.#filter(this.levels[last.mip + 1], sampler, isLinear, element, last.nextMipShare);
+    }
   }
 
   #filter(
-    level: Level,
+    level: TexelStore,
     sampler: TwinSampler,
     isLinear: boolean,
-    u: number,
-    v: number,
-    weight: number,
+    element: number,
+    share: number,
   ): void {
-    const { width, height } = level;
-    const x = isLinear ? u * width - 0.5 : u * width;
-    const y = isLinear ? v * height - 0.5 : v * height;
-    const column = Math.floor(x), row = Math.floor(y);
-    const left = wrap(column, width, sampler.wrapU), top = wrap(row, height, sampler.wrapV);
-    if (!isLinear) return this.#add(level, left, top, weight);
+    const { width, height } = level, last = this.#last, texel = this.#texel;
+    const x = last.u * width, y = last.v * height;
+    const top = (this.#isCube ? 6 * element : element) * height;
+    if (this.#isCube && Math.min(x, y, width - x, height - y) < TIE) last.caveats |= FACE_TIE;
+    if (!isLinear) {
+      const { wrapU, wrapV } = sampler;
+      const isOnBorder = (at: number, size: number, mode: number): boolean =>
+        isNearWhole(at) &&
+        (this.#isCube || wrap(Math.round(at), size, mode) !== wrap(Math.round(at) - 1, size, mode));
+      if (isOnBorder(x, width, wrapU) || isOnBorder(y, height, wrapV)) last.caveats |= TEXEL_TIE;
+      const column = wrap(Math.floor(x), width, this.#isCube ? -1 : wrapU);
+      const row = wrap(Math.floor(y), height, this.#isCube ? -1 : wrapV);
+      return level.add(top + last.face * height + row, column, share, texel);
+    }
 
-    const right = wrap(column + 1, width, sampler.wrapU),
-      bottom = wrap(row + 1, height, sampler.wrapV);
-    const across = x - column, down = y - row;
-    this.#add(level, left, top, weight * (1 - across) * (1 - down));
-    this.#add(level, right, top, weight * across * (1 - down));
-    this.#add(level, left, bottom, weight * (1 - across) * down);
-    this.#add(level, right, bottom, weight * across * down);
+    const column = Math.floor(x - 0.5), row = Math.floor(y - 0.5);
+    const weights = this.#weigh(x - 0.5 - column, y - 0.5 - row, share);
+    if (this.#isCube) return this.#addAcrossSeams(level, top, column, row);
+    const left = wrap(column, width, sampler.wrapU), right = wrap(column + 1, width, sampler.wrapU);
+    const upper = top + wrap(row, height, sampler.wrapV),
+      lower = top + wrap(row + 1, height, sampler.wrapV);
+    level.add(upper, left, weights[0], texel);
+    level.add(upper, right, weights[1], texel);
+    level.add(lower, left, weights[2], texel);
+    level.add(lower, right, weights[3], texel);
   }
 
-  #clear(): void {
-    const texel = this.#texel;
-    texel[0] =
-      texel[1] =
-      texel[2] =
-      texel[3] =
-        0;
+  /** The order of rounding is the one that reproduces an H100's weights exactly. */
+  #weigh(across: number, down: number, share: number): Float64Array {
+    const weights = this.#weights, { stepsPositions, stepsWeights } = this.#rules;
+    if (stepsPositions) {
+      across = toStep(across);
+      down = toStep(down);
+    }
+    const right = stepsWeights ? toStep(share * across) : share * across, left = share - right;
+    weights[0] = stepsWeights ? toStep(left * (1 - down)) : left * (1 - down);
+    weights[3] = stepsWeights ? toStep(right * down) : right * down;
+    weights[1] = right - weights[3];
+    weights[2] = left - weights[0];
+    return weights;
   }
 
-  #add({ width, data }: Level, x: number, y: number, weight: number): void {
-    const texel = this.#texel;
-    if (this.#isDepth) return void (texel[0] += weight * data[y * width + x]);
-    const at = (y * width + x) * 4;
-    texel[0] += weight * this.#colors[data[at]];
-    texel[1] += weight * this.#colors[data[at + 1]];
-    texel[2] += weight * this.#colors[data[at + 2]];
-    texel[3] += weight * (data[at + 3] / 255);
+  /** Where three faces meet there is no fourth texel, and its weight is shared among the three. */
+  #addAcrossSeams(level: TexelStore, top: number, column: number, row: number): void {
+    const weights = this.#weights, size = level.width;
+    const outsideX = column < 0 ? 0 : column + 1 === size ? 1 : -1;
+    const outsideY = row < 0 ? 0 : row + 1 === size ? 1 : -1;
+    const missing = outsideX >= 0 && outsideY >= 0 ? outsideX + 2 * outsideY : -1;
+    if (missing >= 0) {
+      const third = this.#rules.stepsWeights ? toStep(weights[missing] / 3) : weights[missing] / 3;
+      weights[missing ^ 1] += third;
+      weights[missing ^ 2] += third;
+      weights[missing ^ 3] += weights[missing] - 2 * third;
+    }
+    for (let corner = 0; corner < 4; corner++) {
+      if (corner === missing) continue;
+      const index =
+        cubeTexelIndex(this.#last.face, column + (corner & 1), row + (corner >> 1), size) || 0;
+      level.add(top + Math.floor(index / size), index % size, weights[corner], this.#texel);
+    }
+  }
+
+  #cleared(): Float64Array {
+    this.#last.caveats = 0;
+    for (let k = 0; k < 4; k++) this.#texel[k] = 0;
+    return this.#texel;
   }
 }
-
-export const twinTextureOf: (texture: Texture) => TwinTexture = memoByIdentity((texture) =>
-  new TwinTexture(texture)
-);

@@ -1,5 +1,6 @@
 import type * as wesl from "wesl/core";
-import type { Sampler, Texture } from "../assets/texture.ts";
+import type { Sampler } from "../assets/sampler.ts";
+import type { Texture } from "../assets/texture.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import { pack, wordViews } from "../wgsl/layout.ts";
@@ -13,7 +14,9 @@ import { Code, type Precision } from "./code.ts";
 import { Inliner, ITERATION_LIMIT, resourceName } from "./inliner.ts";
 import { LocalPlace } from "./places.ts";
 import { compileScript } from "./runtime.ts";
-import { twinSamplerOf, twinTextureOf } from "./sampler.ts";
+import type { Watcher } from "./lookup.ts";
+import { twinSamplerOf, TwinTexture } from "./sampler.ts";
+import type { Sampling } from "./sampling.ts";
 import { FUEL } from "./statements.ts";
 
 /** A WGSL function that runs on the CPU. */
@@ -23,8 +26,16 @@ export interface Twin {
   batch(inputs: Float64Array, outputs?: Float64Array): Float64Array;
 }
 
+/** How the twin computes. */
+export interface TwinOptions {
+  /** `float32` rounds after every step, as a GPU does. The default is `float64`. */
+  readonly precision?: Precision;
+  /** Whose filter weights it uses. By default, the adapter's. */
+  readonly sampling?: Sampling;
+}
+
 /** A twin that still needs its resources. */
-export type TwinFactory = (bindings?: Bindings) => Twin;
+export type TwinFactory = (bindings?: Bindings, sampling?: Sampling, watcher?: Watcher) => Twin;
 
 type Kernel = (inputs: Float64Array, i: number, outputs: Float64Array, o: number) => void;
 
@@ -69,8 +80,10 @@ function compile(program: Program, precision: Precision): TwinFactory {
     `${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
   const instantiate = compileScript(["$resources", "$errors"], body);
 
-  return (bindings = {}) => {
-    const resources = inliner.resources.map((resource) => bind(resource, bindings));
+  return (bindings = {}, sampling = "exact", watcher) => {
+    const resources = inliner.resources.map((resource) =>
+      bind(resource, bindings, sampling, watcher)
+    );
     const kernel = instantiate(resources, inliner.errors) as Kernel;
     const batch = (inputs: Float64Array, outputs?: Float64Array): Float64Array => {
       const count = inputSize === 0 ? 1 : inputs.length / inputSize;
@@ -87,7 +100,12 @@ function compile(program: Program, precision: Precision): TwinFactory {
   };
 }
 
-function bind({ name, type, space }: Resource, bindings: Bindings): unknown {
+function bind(
+  { name, type, space }: Resource,
+  bindings: Bindings,
+  sampling: Sampling,
+  watcher?: Watcher,
+): unknown {
   const value = bindings[name];
   if (value === undefined) {
     throw new ReferenceError(`Cannot run the twin: nothing is bound to ${name}.`);
@@ -95,5 +113,5 @@ function bind({ name, type, space }: Resource, bindings: Bindings): unknown {
   if (space !== "handle") return wordViews(pack(type, value, name));
   return type.kind === "sampler"
     ? twinSamplerOf(value as Sampler)
-    : twinTextureOf(value as Texture);
+    : new TwinTexture(value as Texture, sampling, name, watcher);
 }

@@ -5,6 +5,7 @@ import {
   change,
   CLOTH,
   completeMesh,
+  decodeTexture,
   modelOf,
   openLab,
   sceneOf,
@@ -13,6 +14,7 @@ import {
 import type {
   ColorSpace,
   Frame,
+  Image,
   Material,
   Mesh,
   PartialMesh,
@@ -69,6 +71,10 @@ export function texture(
   colorSpace: ColorSpace = "linear",
 ): Texture {
   return textureOf({ width, height, data: Uint8Array.from(bytes) }, { colorSpace });
+}
+
+export async function decodePicture(png: Uint8Array): Promise<Image> {
+  return (await decodeTexture(png, { colorSpace: "srgb", mips: false })).levels[0];
 }
 
 export function cloth(

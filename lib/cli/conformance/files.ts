@@ -1,16 +1,8 @@
 import { extname, join } from "node:path";
 import { readGltf, UnsupportedContent } from "../../assets/gltf.ts";
-import { decodeImage } from "../../assets/image.ts";
-import { textureOf } from "../../assets/texture.ts";
 import type { Lab } from "../../notebook/lab.ts";
 import { type Check, mismatches } from "./check.ts";
-
-interface ImageEntry {
-  readonly width: number;
-  readonly height: number;
-  readonly tolerance: number;
-  readonly texels: readonly { x: number; y: number; rgba: number[] }[];
-}
+import { checkTextureFile, type TextureEntry } from "./textures.ts";
 
 interface ModelEntry {
   readonly triangles: number;
@@ -21,12 +13,8 @@ interface ModelEntry {
 
 /** The contents of `expected.json`: lists of files, with what each holds. */
 export type Expected = Readonly<
-  Record<string, readonly ({ file?: string; test?: string } & ImageEntry & ModelEntry)[]>
+  Record<string, readonly ({ file?: string; test?: string } & TextureEntry & ModelEntry)[]>
 >;
-
-const READ_TEXEL = `
-var image: texture_2d<f32>;
-fn readTexel(at: vec2u) -> vec4f { return textureLoad(image, at, 0); }`;
 
 export function fileChecks(lab: Lab, folder: string, expected: Expected): Check[] {
   return Object.entries(expected).flatMap(([group, entries]) =>
@@ -40,36 +28,16 @@ export function fileChecks(lab: Lab, folder: string, expected: Expected): Check[
           run: () => checkModel(path, entry),
         };
       }
-      if (group === "images" && [".png", ".jpg", ".jpeg"].includes(extension)) {
+      if (group === "images" || group === "textures") {
         return {
           group,
           name,
-          run: () => checkImage(lab, path, entry),
+          run: () => checkTextureFile(lab, path, entry),
         };
       }
       return { group, name };
     })
   );
-}
-
-async function checkImage(
-  lab: Lab,
-  path: string,
-  { width, height, texels, tolerance }: ImageEntry,
-): Promise<string[] | "skipped"> {
-  const image = await decodeImage(await Deno.readFile(path), path);
-  if (image.isRounded) return "skipped";
-  const bindings = { image: textureOf(image, { colorSpace: "linear", mips: false }) };
-  const shader = lab.shader(READ_TEXEL);
-  const twin = shader.twin("readTexel", { bindings });
-  const onGpu = await shader.gpu("readTexel", texels.map(({ x, y }) => [[x, y]]), { bindings });
-  return [
-    ...mismatches("the size", [image.width, image.height], [width, height], 0),
-    ...texels.flatMap(({ x, y, rgba }, i) => [
-      ...mismatches(`texel (${x}, ${y}) on the twin`, twin([x, y]), rgba, tolerance),
-      ...mismatches(`texel (${x}, ${y}) on the GPU`, onGpu[i], rgba, tolerance),
-    ]),
-  ];
 }
 
 async function checkModel(path: string, entry: ModelEntry): Promise<string[] | "skipped"> {

@@ -38,6 +38,23 @@ const FORMULAS: Readonly<Record<string, Formula>> = {
     args: ({ normal, gate }) => [toYUp(normal), gate],
     outputs: (factor) => ({ factor }),
   },
+  "body.directSpecular": {
+    fn: "clothSpecular",
+    args: (
+      { normal, view, environmentAxis, projectedCamera, roughness, metallic, gate },
+    ) => [normal, view, environmentAxis, projectedCamera, roughness, metallic, gate],
+    outputs: (result) => result as Fields,
+  },
+  "body.reflection": {
+    fn: "clothReflection",
+    args: ({ normal, view, roughness, gate }) => [normal, view, roughness, gate],
+    outputs: (result) => result as Fields,
+  },
+  "body.environmentBrdf": {
+    fn: "environmentBrdf",
+    args: ({ f0, roughness, noV }) => [f0, roughness, noV],
+    outputs: (response) => ({ response }),
+  },
 };
 
 /** Checks each case on the float64 twin and on the GPU. */

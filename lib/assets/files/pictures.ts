@@ -1,0 +1,57 @@
+// The image formats that one library call decodes. Each is loaded when it is first needed.
+
+import { Buffer } from "node:buffer";
+import { bytesOf } from "../../support/hash.ts";
+import { singleImage, type Texture } from "../texture.ts";
+
+function ofBytes(
+  { width, height, data }: { width: number; height: number; data: ArrayBufferView },
+): Texture {
+  return singleImage("rgba8unorm", { width, height, data: bytesOf(data) });
+}
+
+/** The decoder only prints what is wrong, and fills a damaged file with grey. So each call gets its own ears. */
+export async function decodeJpeg(bytes: Uint8Array): Promise<Texture> {
+  const { default: decode, init } = await import("@jsquash/jpeg/decode.js");
+  const complaints: string[] = [];
+  // No await comes between these two, so the call uses the instance that was made for it.
+  init({ printErr: (line: string) => complaints.push(line) } as Parameters<typeof init>[0]);
+  const image = await decode(new Uint8Array(bytes).buffer).catch(() => undefined);
+  const faults = complaints.filter((line) =>
+    !/extraneous bytes before marker 0x(?!d[0-7])|JFIF revision/.test(line)
+  );
+  if (!image || faults.length > 0) throw new RangeError(faults[0] ?? "it is damaged");
+  return ofBytes(image);
+}
+
+export async function decodeWebp(bytes: Uint8Array): Promise<Texture> {
+  const { default: decode } = await import("@jsquash/webp/decode.js");
+  return ofBytes(await decode(new Uint8Array(bytes).buffer));
+}
+
+export async function decodeTga(bytes: Uint8Array): Promise<Texture> {
+  const tga = await import("@lunapaint/tga-codec");
+  const [DEPTH_AT, FLAGS_AT, ALPHA_BITS] = [16, 17, 8];
+  // Many tools store alpha and declare none. It is kept unless it is all zeros.
+  const isUndeclared = bytes[DEPTH_AT] === 32 && bytes[FLAGS_AT] % 16 === 0;
+  const file = isUndeclared ? bytes.with(FLAGS_AT, bytes[FLAGS_AT] + ALPHA_BITS) : bytes;
+  return ofBytes((await tga.decodeTga(file, { detectAmbiguousAlphaChannel: isUndeclared })).image);
+}
+
+export async function decodeRadiance(bytes: Uint8Array): Promise<Texture> {
+  const { readHdr } = await import("hdrify");
+  // The library leaves missing rows black. Zeros are no valid run, so it reports them if some follow.
+  const hasRuns = Buffer.from(bytes.subarray(0, 4096)).includes("\n\x02\x02");
+  const padded = hasRuns ? Buffer.concat([bytes, new Uint8Array(256)]) : bytes;
+  const { width, height, data } = readHdr(padded, { headerStrict: false });
+  for (let i = 0; i < data.length; i++) if (i % 4 < 3 && data[i] > 0) data[i] = asStored(data[i]);
+  return singleImage("rgba32float", { width, height, data: bytesOf(data) });
+}
+
+/** The library gives (m + ½) · 2^e / 255. Engines read m · 2^e / 256, which keeps 0 and 1 exact. */
+function asStored(value: number): number {
+  const unit = 2 ** (Math.floor(Math.log2(510.1 * value)) - 8);
+  // This is 2m + 1 with zeros after it, so its lowest set bit is the half.
+  const odd = Math.round(510 * value / unit);
+  return (odd & odd - 1) * unit / 512;
+}

@@ -1,0 +1,8 @@
+/** The largest `|gpu − twin| / max(1, |twin|)` over one RGBA value. Infinite if either is not finite. */
+export function twinError(gpu: ArrayLike<number>, twin: ArrayLike<number>, at = 0): number {
+  let error = 0;
+  for (let k = at; k < at + 4; k++) {
+    error = Math.max(error, Math.abs(gpu[k] - twin[k]) / Math.max(1, Math.abs(twin[k])));
+  }
+  return Number.isNaN(error) ? Infinity : error;
+}
