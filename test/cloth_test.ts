@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { change } from "@twinshade/lab";
 import { knitGarment } from "../data/garment/mod.ts";
-import { assertNear, cloth, lab, pixel, quad, stage, termAt, texture } from "./support/lab.ts";
+import { assertNear, cloth, lab, quad, stage, termAt, texture } from "./support/lab.ts";
 import { Random } from "./support/random.ts";
 
 const shader = lab.shader();

@@ -77,11 +77,13 @@ function finish(metallic: number, roughness: number): number[] {
   return [255 * metallic, 255, 255, 255 * (1 - roughness)];
 }
 
-/** Tinted metal with a fine honeycomb, polished at the brow and frosted towards the chin. */
+/** Tinted, brushed metal with a honeycomb, polished at the brow and frosted towards the chin. */
 export function visorMaterial(): Material {
   const normal = reliefMap(
     1024,
-    (x, y) => 0.16 * smoothstep(0, 0.3, honeycomb(x / 1024 * 48, y / 1024 * 28)),
+    (x, y) =>
+      0.3 * smoothstep(0, 0.25, honeycomb(x / 1024 * 24, y / 1024 * 14)) +
+      0.09 * Math.sin(2 * Math.PI * x / 8),
   );
   return coated({
     base: painted("srgb", (_, v) => [mix(128, 168, v), mix(150, 128, v), mix(226, 214, v)], 64),
@@ -91,7 +93,7 @@ export function visorMaterial(): Material {
       64,
     ),
     // The visor is 0.4 times as high as it is wide.
-    normal: { ...normal, transform: [1, 0, 0, 0.4, 0, 0] },
+    normal: { ...normal, transform: [2, 0, 0, 0.8, 0, 0] },
   });
 }
 

@@ -48,9 +48,13 @@ export async function decodeKtx2(bytes: Uint8Array): Promise<Texture> {
   const contents = stated
     ? { ...stated, levels: storedLevels(file, { ...shape, format: stated.format }) }
     : await transcodeBasis(bytes, shape);
-  const view = isSrgb && FORMATS[contents.format].numeric === "unorm"
+  const { numeric, vulkanSrgb } = FORMATS[contents.format];
+  // A Vulkan format with an sRGB twin says which it is. For any other, the descriptor does.
+  const view = stated && vulkanSrgb
+    ? stated.view
+    : isSrgb && numeric === "unorm"
     ? "srgb"
-    : stated?.view ?? "linear";
+    : "linear";
   let texture = makeTexture({ ...contents, kind, layers, view });
 
   // Blocks that never use the code on which the two forms of BC1 differ can upload as they are.

@@ -29,15 +29,6 @@ export async function decodeWebp(bytes: Uint8Array): Promise<Texture> {
   return ofBytes(await decode(new Uint8Array(bytes).buffer));
 }
 
-export async function decodeTga(bytes: Uint8Array): Promise<Texture> {
-  const tga = await import("@lunapaint/tga-codec");
-  const [DEPTH_AT, FLAGS_AT, ALPHA_BITS] = [16, 17, 8];
-  // Many tools store alpha and declare none. It is kept unless it is all zeros.
-  const isUndeclared = bytes[DEPTH_AT] === 32 && bytes[FLAGS_AT] % 16 === 0;
-  const file = isUndeclared ? bytes.with(FLAGS_AT, bytes[FLAGS_AT] + ALPHA_BITS) : bytes;
-  return ofBytes((await tga.decodeTga(file, { detectAmbiguousAlphaChannel: isUndeclared })).image);
-}
-
 export async function decodeRadiance(bytes: Uint8Array): Promise<Texture> {
   const { readHdr } = await import("hdrify");
   // The library leaves missing rows black. Zeros are no valid run, so it reports them if some follow.

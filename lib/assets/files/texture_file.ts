@@ -15,8 +15,9 @@ import {
 import { convertTexture, generateMips, sliceTexture } from "../texture_tools.ts";
 import { decodeDds, encodeDds } from "./dds.ts";
 import { decodeExr, encodeExr } from "./exr.ts";
-import { decodeJpeg, decodeRadiance, decodeTga, decodeWebp } from "./pictures.ts";
+import { decodeJpeg, decodeRadiance, decodeWebp } from "./pictures.ts";
 import { decodePng, encodePng } from "./png.ts";
+import { decodeTga } from "./tga.ts";
 
 const READ_SCHEMA = z.strictObject({
   /** The view. PNG, JPEG, TGA and WebP need it; DDS and KTX2 state their own. */
