@@ -2,6 +2,7 @@ import { openLab } from "@twinshade/lab";
 import { Command } from "commander";
 import { knitGarment } from "../data/garment/mod.ts";
 import { runCommand, showProgress, userPath } from "../lib/cli/command.ts";
+import { benchBlocks } from "./blocks.ts";
 import { benchFrame } from "./frame.ts";
 import { benchTwin } from "./twin.ts";
 
@@ -13,7 +14,7 @@ async function bench({ model, json }: { model?: string; json?: boolean }): Promi
   showProgress("Timing frames");
   const rows = [await benchFrame(lab, scene)];
   showProgress("Timing the twin");
-  rows.push(await benchTwin(lab));
+  rows.push(await benchTwin(lab), await benchBlocks());
   showProgress("");
   if (json) return console.log(JSON.stringify(rows, null, 2));
 

@@ -90,8 +90,13 @@ const shaders = new RecentResults<MaterialShader>(256);
 export function materialShader(files: ShaderFiles, material: Material): MaterialShader {
   const { shade, coverage, edits } = material;
   const inputs = inputDeclarations(material);
-  return shaders.get(hashOf([files, shade, coverage, inputs, edits]), () => {
-    const modules = { ...modulesOf(files), [INPUTS]: generatedModule(inputs) };
+  const isAnisotropic = Object.values(material.slots).some(({ sampler }) => sampler.anisotropy > 1);
+  return shaders.get(hashOf([files, shade, coverage, inputs, isAnisotropic, edits]), () => {
+    const modules = {
+      ...modulesOf(files),
+      [INPUTS]: generatedModule(inputs),
+      "package::filtering": generatedModule(`const MAY_BE_ANISOTROPIC = ${isAnisotropic};`),
+    };
     // Functions go first, so that replacing one never undoes an edit to a term below it.
     const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
     return new MaterialShader(

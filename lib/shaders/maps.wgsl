@@ -1,3 +1,4 @@
+import package::filtering::MAY_BE_ANISOTROPIC;
 import package::surface::Surface;
 import package::vectors::unitOr;
 
@@ -31,7 +32,7 @@ fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surfac
   let footprint = levelOfDetail(vec2f(textureDimensions(map)), dx, dy);
   let lod = footprint + mapping.bias;
   var filtered: vec4f;
-  if mapping.isAnisotropic == 1u {
+  if MAY_BE_ANISOTROPIC && mapping.isAnisotropic == 1u {
     // Only gradients tell the hardware how the footprint is stretched. Scaling them moves the level.
     filtered = textureSampleGrad(map, mapSampler, uv, dx * exp2(lod - footprint), dy * exp2(lod - footprint));
   } else {

@@ -28,6 +28,8 @@ let loaded: Promise<BasisModule> | undefined;
 
 /** The package's own interface only encodes, but the build that it carries transcodes too. */
 async function loadBasis(): Promise<BasisModule> {
+  // Deno resolves a package to its files only once it has been imported.
+  await import("ktx2-encoder");
   const url = new URL("../basis/basis_encoder.js", import.meta.resolve("ktx2-encoder"));
   const basis: BasisModule = await (await import(url.href)).default();
   basis.initializeBasis();
