@@ -64,7 +64,7 @@ export type { Pose } from "./scene/pose.ts";
 export { type Display, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
 export type { Target } from "./scene/target.ts";
 export type { PointRow, SummaryRow } from "./study/experiment.ts";
-export type { Lookup, LookupRow, PointLookupRow } from "./study/lookups.ts";
+export type { LookupQuery, LookupRow, PointLookupRow } from "./study/lookups.ts";
 export type { PickOptions } from "./study/pick.ts";
 export type { Point } from "./study/points.ts";
 export type { PredictionRow } from "./study/prediction.ts";

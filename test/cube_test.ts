@@ -97,6 +97,15 @@ Deno.test("a panorama has +Y at its top, +X in its middle and +Z to the right of
   assert.throws(() => cubeFromPanorama(panorama, { axes: "x x z" }), /name x, y and z once each/);
 });
 
+Deno.test("a cube of any size is prefiltered, at a power of two", () => {
+  const cube = floatCube(12, (face) => [face, 0, 0, 1]);
+  assert.deepEqual(
+    [prefilterCube(cube), prefilterCube(cube, { size: 4 })].map(({ levels }) => levels[0].width),
+    [8, 4],
+  );
+  assertNear(texelsOf(prefilterCube(cube), { layer: 3 }).data[0], 3);
+});
+
 Deno.test("prefiltering equals the plain sum over every texel, at the roughness that the shader means", () => {
   const size = 32;
   const radiance = (face: number, x: number, y: number) =>

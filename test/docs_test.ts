@@ -12,6 +12,8 @@ Deno.test("every example in the manual runs, and every link leads somewhere", ()
   inTempFolder(async (folder) => {
     Deno.env.set("TWINSHADE_FIGURES", folder);
     let examples = 0;
+    const start = Deno.cwd();
+    Deno.chdir(folder);
     try {
       for (const page of PAGES) {
         const url = new URL(page, ROOT);
@@ -29,6 +31,7 @@ Deno.test("every example in the manual runs, and every link leads somewhere", ()
         }
       }
     } finally {
+      Deno.chdir(start);
       Deno.env.delete("TWINSHADE_FIGURES");
     }
     assert(examples >= 4 && existsSync(`${folder}/gate/detail.png`));

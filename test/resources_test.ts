@@ -75,7 +75,7 @@ Deno.test("a frame lists the textures that its shaders reach, with the hash of a
 
 Deno.test("every format comes back from the GPU byte for byte, or texel for texel where it was expanded", async () => {
   const random = new Random(2);
-  for (const format of FORMAT_NAMES.filter((name) => name !== "depth32float")) {
+  for (const format of FORMAT_NAMES) {
     const { inWebGpu, codec } = FORMATS[format];
     for (const side of [12, 6]) {
       const cube = randomTexture(random, format, [side, side, 3], { kind: "cube", layers: 6 });
@@ -184,9 +184,11 @@ Deno.test("simple relations between textures are named, through rounding and com
     ],
     [
       make((x, y) => x === 7 && y === 9 ? pattern(x, y).with(0, 0.6) : pattern(x, y)),
-      /^close: texels differ by up to 0\.\d+$/,
+      /^mostly close, but at worst 0\.\d+ became 0.6$/,
     ],
-    [edited(([r, g, b, a]) => [r / 2, g / 2, b / 2, a]), "no simple relation"],
+    [edited(([r, g, b, a]) => [r / 2, g / 2, b / 2, a]), "colour scaled by 0.5"],
+    [edited(([r, g, b, a]) => [g, 1 - r, b, a]), "red and green swapped; green inverted"],
+    [make(pattern, "rgba16float"), /^close: at worst/],
     [make((x, y) => pattern(x, y, 1)), "no simple relation"],
     [floats(3, 3, pattern), /^different shapes/],
     [generateMips(original), "identical texels; mips: 7, not 1"],
@@ -196,12 +198,81 @@ Deno.test("simple relations between textures are named, through rounding and com
     if (typeof expected === "string") assert.equal(relation, expected);
     else assert.match(relation, expected);
   }
+  const asSrgb = (map: Texture): Texture => ({ ...map, view: "srgb" });
+  assert.equal(
+    compareTextures(asSrgb(original), asSrgb(cases[6][0])).relation,
+    "in the stored values, green inverted",
+  );
   const chain = generateMips(original);
   assert.equal(
     compareTextures(chain, sliceTexture(chain, { mip: 2 })).relation,
     "identical texels; starts at the first's mip 2",
   );
 });
+
+Deno.test("a dim texture's gain is not taken for a loss or a decoding, nor a clipped peak for rounding", () => {
+  const dim = (gain: number, format: Texture["format"]) =>
+    convertTexture(
+      floats(40, 40, (x, y) => [
+        ...[1, 0.8, 0.6].map((tint) => gain * tint * (0.2 + pattern(x, y)[0] / 9)),
+        1,
+      ]),
+      format,
+    );
+  for (const format of ["rgba32float", "bc6h-rgb-ufloat"] as const) {
+    for (const gain of [0.25, 0.1, 0.002]) {
+      assert.equal(
+        compareTextures(dim(1, format), dim(gain, format)).relation,
+        `colour scaled by ${gain}`,
+      );
+    }
+    assert.equal(
+      compareTextures(dim(0.01, format), dim(0.02, format)).relation,
+      "colour scaled by 2",
+    );
+  }
+  const lamp = (peak: number) =>
+    floats(128, 128, (x, y) => x === 5 && y === 5 ? [peak, 1, 1, 1] : pattern(x, y));
+  assert.equal(
+    compareTextures(lamp(4296), lamp(2402)).relation,
+    "mostly close, but at worst 4296 became 2402",
+  );
+});
+
+Deno.test("verifying takes the file's view and format as part of it, and allows for a stated rounding", () =>
+  inTempFolder(async (folder) => {
+    const path = `${folder}/map.dds`;
+    await writeTexture(path, randomTexture(new Random(5), "bc7-rgba-unorm", [8, 8, 1]));
+    const options = { colorSpace: "srgb", mips: true } as const;
+    const map = await readTexture(path, options);
+    assert.equal(map.levels.length, 4);
+    assert(
+      (await (await card.with(change.texture("base", map))).verifyTexture("base", path, options))
+        .verified,
+    );
+    const viewed = await card.with(
+      change.texture("base", await readTexture(path)),
+      change.view("base", "srgb"),
+    );
+    const proof = await viewed.verifyTexture("base", path);
+    assert(!proof.verified);
+    assert.match(proof.relation, /decoded from sRGB once more; bound as .*srgb/);
+
+    await writeTexture(path, randomTexture(new Random(5), "bc5-rg-unorm", [8, 8, 1]));
+    const plain = await (await openLab({ optionalFeatures: false })).render(
+      card.scene,
+      change.texture("normal", await readTexture(path)),
+    );
+    const rounded = await plain.verifyTexture("normal", path);
+    assert(rounded.verified && !rounded.identicalTexels && rounded.note!.startsWith("rounded"));
+
+    const shadow = await card.exportTexture("shadow");
+    await writeTexture(path, shadow);
+    assert(
+      (await card.verifyTexture("shadow", path)).verified &&
+        (await card.with(change.texture("base", shadow))).valid,
+    );
+  }));
 
 Deno.test("permuted and turned cube faces are named", () => {
   const cube = floatCube(16, (face, x, y) => pattern(3 * x, 3 * y, face));

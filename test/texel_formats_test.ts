@@ -85,7 +85,7 @@ async function largestGap(map: Texture, on = lab): Promise<number> {
 
 Deno.test("random bytes in every format read the same on the GPU and the twin", async () => {
   const random = new Random(1);
-  for (const format of FORMAT_NAMES.filter((name) => name !== "depth32float")) {
+  for (const format of FORMAT_NAMES) {
     const isBlocks = FORMATS[format].codec.block > 1;
     // Direct3D lets BC1 to BC5 be off by one byte's step and 3% of the distance between the endpoints.
     const allowed = /^bc[1-5]/.test(format)
@@ -163,7 +163,7 @@ Deno.test("converting to a plain format keeps what it holds, and rounds the rest
   ]);
   assert.throws(
     () => rounded("bc7-rgba-unorm", 0, 0, 0, 0),
-    /Cannot encode bc7.*bc5-rg-unorm or bc6h/,
+    /Cannot encode bc7.*BC5 and BC6H/,
   );
 });
 

@@ -407,6 +407,16 @@ Deno.test("a damaged or unreadable file is an error that names it and the cause"
     [sound.with(43, 0xee), /IDAT chunk is damaged/],
     [jpeg.subarray(0, -100), /Premature end/],
     [join("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n", row), /scanline/],
+    [
+      join(`#?RADIANCE\n${"# remark\n".repeat(600)}FORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n`, row),
+      /scanline/,
+    ],
+    [
+      ktx2({ vkFormat: ktx.VK_FORMAT_R8_UNORM, pixelWidth: 4, pixelHeight: 4 }, [
+        new Uint8Array(16),
+      ]).subarray(0, -4),
+      /cut short/,
+    ],
     [exr.subarray(0, -10), /EXR/],
   ];
   for (const [file, cause] of cases) {

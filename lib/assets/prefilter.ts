@@ -5,6 +5,7 @@ import { z } from "zod";
 import { checked } from "../support/checked.ts";
 import { cubeDirection } from "./cube.ts";
 import type { FloatImage } from "./image.ts";
+import { shrinkFloats } from "./mips.ts";
 import { decodeLevel, encodeLevel } from "./texel_values.ts";
 import {
   checkTexture,
@@ -21,7 +22,9 @@ function bodyRoughness(mip: number): number {
   return mip === 0 ? 0 : Math.min(2 ** ((mip - 5) / 1.2), 1);
 }
 
-export const CUBE_SIZE_SCHEMA = z.int().min(1).max(1024).refine(
+const LARGEST_SIZE = 1024;
+
+export const CUBE_SIZE_SCHEMA = z.int().min(1).max(LARGEST_SIZE).refine(
   (n) => (n & n - 1) === 0,
   "a face's side must be a power of two",
 );
@@ -32,17 +35,26 @@ export const PREFILTER_SCHEMA = z.strictObject({
     .optional(),
 });
 
-export type PrefilterOptions = z.input<typeof PREFILTER_SCHEMA>;
+const CUBE_SCHEMA = PREFILTER_SCHEMA.extend({
+  /** The most that a face's side may be. The cube is first reduced to a power of two within it. */
+  size: CUBE_SIZE_SCHEMA.optional(),
+});
+
+export type PrefilterOptions = z.input<typeof CUBE_SCHEMA>;
 
 /** A float cube whose mips are all filtered afresh from this one's first. */
 export function prefilterCube(cube: Texture, options: PrefilterOptions = {}): Texture {
   const action = "prefilter a cube";
-  const { roughness } = checked(PREFILTER_SCHEMA, options, action);
+  const { roughness, size = LARGEST_SIZE } = checked(CUBE_SCHEMA, options, action);
   if (checkTexture(cube, action).kind !== "cube") {
     throw new RangeError(`Cannot ${action}: this is ${describeTexture(cube)}.`);
   }
-  checked(CUBE_SIZE_SCHEMA, cube.levels[0].width, action);
-  return prefilteredCube(decodeLevel(cube, 0), roughness, cube.axes);
+  const side = Math.min(size, 2 ** Math.floor(Math.log2(cube.levels[0].width)));
+  return prefilteredCube(
+    decodeLevel(cube, 0).map((face) => shrinkFloats(face, side, side)),
+    roughness,
+    cube.axes,
+  );
 }
 
 /** Smaller mips are filtered at this size and then reduced, since their own texels are too coarse. */

@@ -2,13 +2,7 @@
 
 import type { FloatImage } from "./image.ts";
 import { BYTE_VALUES, type ColorSpace, decodeSrgb, encodeSrgb } from "./srgb.ts";
-import {
-  bandBytes,
-  FORMAT_NAMES,
-  FORMATS,
-  imageBytes,
-  type TextureFormat,
-} from "./texels/formats.ts";
+import { bandBytes, FORMATS, imageBytes, type TextureFormat } from "./texels/formats.ts";
 import { layerBytes, type Level, type Texture } from "./texture.ts";
 
 /** Decodes one row of blocks, through the texture's view, into the start of `texels`. */
@@ -52,10 +46,9 @@ export function encodeLevel(
 ): Level {
   const { encode, block } = FORMATS[format].codec;
   if (!encode) {
-    const blocks = FORMAT_NAMES.filter((name) =>
-      name.startsWith("bc") && FORMATS[name].codec.encode
+    throw new RangeError(
+      `Cannot encode ${format}: it is only read. Of the compressed formats, unsigned BC4, BC5 and BC6H are written.`,
     );
-    throw new RangeError(`Cannot encode ${format}. Use a plain format, or ${blocks.join(" or ")}.`);
   }
   const { width, height } = images[0];
   const size = bandBytes(format, width);

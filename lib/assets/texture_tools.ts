@@ -51,6 +51,11 @@ export function textureOf(
 export function generateMips(given: Texture): Texture {
   const texture = checkTexture(given, "generate mips");
   const { format, view, layers } = texture;
+  const { codec, expandsTo } = FORMATS[format];
+  if (!codec.encode) {
+    const expanded = generateMips(convertTexture(sliceTexture(texture, { mips: 1 }), expandsTo));
+    return makeTexture({ ...expanded, note: `expanded from ${format} to make its mips` });
+  }
   const levels = [texture.levels[0]];
   let images: FloatImage[] | undefined;
   for (let last = levels[0]; last.width > 1 || last.height > 1; levels.push(last)) {

@@ -23,6 +23,7 @@ export interface Panel {
   readonly legend?: Legend;
 }
 
+const MOST_PIXELS = 2 ** 27;
 const GAP = 16;
 const NARROWEST = 200;
 const TITLE = { size: 15, leading: 20 };
@@ -66,6 +67,12 @@ export function sheet(
 ): Promise<Uint8Array> {
   const cell = Math.max(narrowest, ...panels.map((panel) => shownSize(panel)[0]));
   const pageWidth = GAP + Math.min(columns, panels.length) * (cell + GAP);
+  const tallest = Math.max(...panels.map((panel) => shownSize(panel)[1]));
+  if (pageWidth * tallest * Math.ceil(panels.length / columns) > MOST_PIXELS) {
+    throw new RangeError(
+      `Cannot lay out ${panels.length} pictures ${cell} pixels wide: a figure holds ${MOST_PIXELS} pixels. Show fewer, or smaller.`,
+    );
+  }
   const elements = (heading ? wrap(heading, pageWidth - 2 * GAP, TITLE.size) : []).map((line, i) =>
     svg("text", { x: GAP, y: GAP + 14 + i * TITLE.leading, "font-size": TITLE.size }, line)
   );

@@ -10,7 +10,7 @@ import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
 import { type Scene, sceneOf, type SceneOptions } from "../scene/scene.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
-import { type Lookup, lookUp } from "../study/lookups.ts";
+import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { Frame } from "./frame.ts";
@@ -101,7 +101,7 @@ export class Lab {
   async lookUp(
     texture: Texture,
     sampler: Partial<Sampler>,
-    lookups: readonly Lookup[],
+    lookups: readonly LookupQuery[],
     { sampling }: Pick<TwinOptions, "sampling"> = {},
   ): Promise<Table> {
     const rows = await lookUp(

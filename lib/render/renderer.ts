@@ -115,7 +115,7 @@ export class Renderer {
       batch.readTexture(shadowMap(batch, planFrame(scene)).texture)
     );
     const side = scene.light.shadowMapSize;
-    return singleImage("depth32float", { width: side, height: side, data: new Uint8Array(bytes) });
+    return singleImage("r32float", { width: side, height: side, data: new Uint8Array(bytes) });
   }
 
   /** Draws every region, again with more room if blended fragments overflowed. */

@@ -61,6 +61,14 @@ function expandedLevel(texture: Texture, mip: number, { format, view }: UploadFo
   return encodeLevel(images, format);
 }
 
+/** The bytes that a device is given for a texture. */
+export function asUploaded(texture: Texture, features: GPUSupportedFeatures): Texture {
+  const form = uploadFormOf(texture, features);
+  if (!form.expansion) return texture;
+  const levels = texture.levels.map((_, mip) => expandedLevel(texture, mip, form));
+  return makeTexture({ ...texture, format: form.format, view: form.view, levels });
+}
+
 /** The size of a mip in whole blocks, which is what a copy must cover. */
 function copyExtent(format: TextureFormat, { width, height }: Level): number[] {
   const { block } = FORMATS[format].codec;
@@ -82,9 +90,7 @@ export function uploadTexture(
     );
   }
   const form = uploadFormOf(texture, device.features);
-  const levels = texture.levels.map((level, mip) =>
-    form.expansion ? expandedLevel(texture, mip, form) : level
-  );
+  const { levels } = asUploaded(texture, device.features);
   const { TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
   const uploaded = allocator.texture(
     {

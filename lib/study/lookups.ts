@@ -10,7 +10,8 @@ import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { describeCaveats, type LookupRequest, type Watcher } from "../twin/lookup.ts";
-import { twinSamplerOf, TwinTexture } from "../twin/sampler.ts";
+import { TwinTexture } from "../twin/sampler.ts";
+import { twinSamplerOf } from "../twin/sampler_state.ts";
 import type { Sampling } from "../twin/sampling.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { type AnsweredLookup, withGpuSampler } from "./gpu_sampled.ts";
@@ -65,12 +66,13 @@ function lookupRow({ lookup, gpu, twin }: AnsweredLookup): LookupRow {
   };
 }
 
-const NO_LOOKUP = Object.fromEntries(
-  Object.keys(
-    lookupRow({ lookup: { request: {} }, gpu: [], twin: [] } as unknown as AnsweredLookup),
-  )
-    .map((column) => [column, null]),
-) as Record<keyof LookupRow, null>;
+// deno-fmt-ignore
+const NO_LOOKUP: Readonly<Record<keyof LookupRow, null>> = {
+  directionX: null, directionY: null, directionZ: null, face: null, layer: null, u: null, v: null,
+  lod: null, mip: null, nextMipShare: null,
+  gpuR: null, gpuG: null, gpuB: null, gpuA: null, twinR: null, twinG: null, twinB: null, twinA: null,
+  error: null, caveat: null,
+};
 
 /** The filtered lookups that shade some points, in the order in which they are made. */
 export async function lookupsAt(
@@ -109,7 +111,7 @@ export async function lookupsAt(
 }
 
 /** A lookup at a level of detail. `at` is U and V, or a direction in a cube's own axes. */
-export interface Lookup {
+export interface LookupQuery {
   readonly at: readonly number[];
   readonly lod?: number;
   readonly layer?: number;
@@ -120,7 +122,7 @@ export async function lookUp(
   gpu: Gpu,
   given: Texture,
   sampler: Sampler,
-  lookups: readonly Lookup[],
+  lookups: readonly LookupQuery[],
   sampling: Sampling = gpu.sampling,
 ): Promise<LookupRow[]> {
   const texture = checkTexture(given, "look up");

@@ -1,19 +1,14 @@
 // What a frame binds, and the proof of it.
 
 import { z } from "zod";
-import { decodeStored } from "../assets/files/texture_file.ts";
+import { decodeStored, READ_SCHEMA, withOptions } from "../assets/files/texture_file.ts";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
-import {
-  contentHash,
-  FORMAT_SCHEMA,
-  makeTexture,
-  shapeOf,
-  type Texture,
-} from "../assets/texture.ts";
+import { contentHash, shapeOf, type Texture } from "../assets/texture.ts";
 import { sliceTexture } from "../assets/texture_tools.ts";
 import type { Gpu } from "../render/gpu.ts";
-import { downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
+import { DEPTH_FORMAT } from "../render/pipelines.ts";
+import { asUploaded, downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, selectParts } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
@@ -27,10 +22,8 @@ const PART_SCHEMA = z.strictObject({
   /** Names of parts or of their materials. By default, all. */
   part: z.union([z.string(), z.array(z.string())]).optional(),
 });
-const VERIFY_SCHEMA = PART_SCHEMA.extend({
-  /** As for `readTexture`. */
-  format: FORMAT_SCHEMA.optional(),
-});
+/** The options with which the file was read. */
+const VERIFY_SCHEMA = PART_SCHEMA.extend(READ_SCHEMA.shape);
 
 export type ResourceOptions = z.input<typeof PART_SCHEMA>;
 export type VerifyOptions = z.input<typeof VERIFY_SCHEMA>;
@@ -53,7 +46,7 @@ export type ResourceRow =
 
 /** A slot's texture as the GPU holds it, against a file. */
 export interface Verification extends TextureComparison {
-  /** Whether every byte agrees, or every texel if the texture had to be expanded. */
+  /** Whether format, view and every byte agree, after the expansion that `note` gives, if any. */
   readonly verified: boolean;
   readonly note: string | null;
 }
@@ -129,8 +122,10 @@ export function listResources(
       view: texture.view,
       axes: texture.axes ?? null,
       ...Object.fromEntries(fields.map((field) => [field, sampler?.[field] ?? null])) as Sampler,
-      gpuFormat: uploadFormOf(texture, gpu.device.features).gpuFormat,
-      note: noteOn(gpu, texture),
+      gpuFormat: slot === SHADOW
+        ? DEPTH_FORMAT
+        : uploadFormOf(texture, gpu.device.features).gpuFormat,
+      note: slot === SHADOW ? null : noteOn(gpu, texture),
     };
   }));
 }
@@ -169,22 +164,33 @@ export async function verifyTexture(
   path: string | URL,
   options: VerifyOptions = {},
 ): Promise<Verification> {
-  const { part, format } = checked(VERIFY_SCHEMA, options, `verify ${slot}`);
+  const { part, format, ...asked } = checked(VERIFY_SCHEMA, options, `verify ${slot}`);
+  const { gpu } = readings.renderer;
   const bound = boundTo(scene, slot, part) ?? await readings.shadowMap(scene);
-  const [stored, exported] = await Promise.all([
+  const [stored, whole] = await Promise.all([
     decodeStored(await Deno.readFile(path), String(path), format),
     exportTexture(readings, scene, slot, { part }),
   ]);
-  // A view and axes are no part of the bytes, and an image file holds no mips.
-  const view = FORMATS[stored.texture.format].numeric === "unorm" ? bound.view : "linear";
-  const axes = stored.texture.axes && bound.axes;
-  const comparison = compareTextures(
-    makeTexture({ ...stored.texture, view, axes }),
-    stored.isContainer ? exported : sliceTexture(exported, { mips: 1 }),
-  );
-  const isReformatted = exported.format !== bound.format || slot === SHADOW;
-  const verified = comparison.identicalBytes ||
-    isReformatted && comparison.identicalTexels &&
-      (slot === SHADOW || stored.texture.format === bound.format);
-  return { verified, ...comparison, note: noteOn(readings.renderer.gpu, bound) };
+  // An image file holds no view and no mips, and no file holds axes.
+  const isBytes = FORMATS[stored.texture.format].numeric === "unorm";
+  const unstated = !stored.isContainer &&
+    { colorSpace: isBytes ? bound.view : "linear", mips: false } as const;
+  const file = withOptions(stored, {
+    ...unstated,
+    ...asked,
+    axes: asked.axes ?? (stored.texture.axes && bound.axes),
+  }, String(path));
+  const exported = stored.isContainer || asked.mips ? whole : sliceTexture(whole, { mips: 1 });
+
+  const comparison = compareTextures(file, exported);
+  const expected = slot === SHADOW ? file : asUploaded(file, gpu.device.features);
+  const sameForm = file.format === bound.format && file.view === bound.view;
+  const form = ({ format, view }: Texture): string => `${format} (${view})`;
+  return {
+    verified: sameForm && compareTextures(expected, exported).identicalBytes,
+    ...comparison,
+    relation: comparison.relation +
+      (sameForm ? "" : `; bound as ${form(bound)}, and the file is ${form(file)}`),
+    note: slot === SHADOW ? null : noteOn(gpu, bound),
+  };
 }

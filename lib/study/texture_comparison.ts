@@ -9,12 +9,14 @@ import {
   type Texture,
 } from "../assets/texture.ts";
 import {
+  combined,
   describeRelation,
-  findRelation,
+  type Misfit,
   type Pair,
   residualOf,
   sameness,
 } from "./texture_relation.ts";
+import { findRelation } from "./texture_relation_search.ts";
 
 /** A second texture against a first, as shaders would read them. Differences are shares of the larger value, or of 1. */
 export interface TextureComparison {
@@ -29,6 +31,8 @@ export interface TextureComparison {
   /** The largest difference that the relation leaves in the first such mip. 0 means that it is exact. */
   readonly largestResidual: number | null;
 }
+
+const UNRELATED = "no simple relation";
 
 /** The root mean square that a change of format may leave: by rounding, and by block compression. */
 const [ROUNDING, COMPRESSION] = [0.01, 0.05];
@@ -79,6 +83,22 @@ export function compareTextures(first: Texture, second: Texture): TextureCompari
     common,
     (mip) => [decodeLevel(a, skipA + mip), decodeLevel(b, skipB + mip)],
   );
+  // Bytes that were inverted under an sRGB view are related only before it decodes them.
+  if (phrases[0] === UNRELATED && a.view === "srgb" && b.view === "srgb") {
+    const { relation, largestResidual } = compareTextures({ ...a, view: "linear" }, {
+      ...b,
+      view: "linear",
+    });
+    if (!relation.startsWith(UNRELATED)) {
+      return {
+        relation: `in the stored values, ${relation}`,
+        identicalBytes: false,
+        identicalTexels: false,
+        ...differences,
+        largestResidual,
+      };
+    }
+  }
   const shapes = [
     skipA > 0 && `starts at the first's mip ${skipA}`,
     skipB > 0 && `its mip ${skipB} is the size of the first`,
@@ -94,6 +114,11 @@ export function compareTextures(first: Texture, second: Texture): TextureCompari
   };
 }
 
+/** A channel's misfit must also be small beside its own values, or a dim texture would fit anything. */
+const SHARE_OF_SIGNAL = 0.15;
+/** A texel this far out is no rounding, though the rest may agree. */
+const OUTLIER = 0.25;
+
 function compareMips(
   a: Texture,
   b: Texture,
@@ -101,38 +126,42 @@ function compareMips(
   pairAt: (mip: number) => Pair,
 ): { phrases: string[]; largestDifference: number; largestResidual: number } {
   const noises = [a, b].map(noiseOf);
-  const isNoise = (rms: number[]): boolean =>
-    rms.every((value, k) => value <= Math.max(noises[0][k], noises[1][k]));
+  const isNoise = (channels: readonly Misfit[]): boolean =>
+    channels.every(({ squares, signal }, k) =>
+      Math.sqrt(squares) <=
+        Math.min(Math.max(noises[0][k], noises[1][k]), SHARE_OF_SIGNAL * Math.sqrt(signal))
+    );
   const pairs = Array.from({ length: count }, (_, mip) => pairAt(mip));
   const same = sameness(a.layers);
   const differences = pairs.map((pair) => residualOf(pair, same));
+  const largestDifference = combined(differences.flat()).largest;
 
   const isSigned = [a, b].some(({ format }) => FORMATS[format].numeric === "snorm");
-  const guess = differences[0].largest === 0 ? same : findRelation(pairs[0], isCube(a), isSigned);
-  const named = describeRelation(guess);
-  // The guess came from a sample of the texels, so it must now hold over all of them.
-  const residual = named.length > 0 ? residualOf(pairs[0], guess) : differences[0];
-  const holds = isNoise(residual.rms);
-  const [relation, { largest }] = holds ? [guess, residual] : [same, differences[0]];
-
-  const phrases = !holds ? ["no simple relation"] : named.length > 0 ? named : [
-    largest === 0 ? "identical texels" : `close: texels differ by up to ${largest.toPrecision(2)}`,
-  ];
-  const strays = (pair: Pair, mip: number): boolean => {
-    if (mip === 0) return false;
-    return named.length === 0 && largest === 0
-      ? differences[mip].largest > 0
-      : !isNoise(residualOf(pair, relation).rms);
-  };
-  const stray = holds ? pairs.findIndex(strays) : -1;
-  if (stray > 0) {
-    phrases.push(
-      `but mip ${stray} differs${named.length > 0 || largest > 0 ? " in another way" : ""}`,
-    );
+  const isExact = combined(differences[0]).largest === 0;
+  const relation = isExact ? same : findRelation(pairs[0], isCube(a), isSigned);
+  const phrases = describeRelation(relation);
+  const residualAt = (mip: number): Misfit[] =>
+    phrases.length > 0 ? residualOf(pairs[mip], relation) : differences[mip];
+  const residual = residualAt(0);
+  if (!isNoise(residual)) {
+    return {
+      phrases: [UNRELATED],
+      largestDifference,
+      largestResidual: combined(differences[0]).largest,
+    };
   }
-  return {
-    phrases,
-    largestDifference: Math.max(...differences.map(({ largest }) => largest)),
-    largestResidual: largest,
-  };
+
+  const stray = pairs.findIndex((_, mip) =>
+    mip > 0 && (isExact ? combined(differences[mip]).largest > 0 : !isNoise(residualAt(mip)))
+  );
+  const { largest, worst } = combined(residual);
+  const [before, after] = worst.map((value) => Number(value.toPrecision(largest < 1e-3 ? 8 : 4)));
+  if (isExact) phrases.push("identical texels");
+  else if (largest > OUTLIER) {
+    phrases.push(
+      `${phrases.length > 0 ? "" : "mostly close, "}but at worst ${before} became ${after}`,
+    );
+  } else if (phrases.length === 0) phrases.push(`close: at worst ${before} became ${after}`);
+  if (stray > 0) phrases.push(`but mip ${stray} differs${isExact ? "" : " in another way"}`);
+  return { phrases, largestDifference, largestResidual: largest };
 }

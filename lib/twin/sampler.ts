@@ -1,5 +1,5 @@
 import { alongFace, cubeTexelIndex, faceCoordinate, faceOf } from "../assets/cube.ts";
-import { effectiveSampler, type Sampler } from "../assets/sampler.ts";
+
 import { isCube, type Texture } from "../assets/texture.ts";
 import {
   ANISOTROPIC,
@@ -10,55 +10,19 @@ import {
   TEXEL_TIE,
   type Watcher,
 } from "./lookup.ts";
-import { type FilterRules, filterRules, type Sampling } from "./sampling.ts";
+import { CLAMP, type TwinSampler, wrap } from "./sampler_state.ts";
+import {
+  type FilterRules,
+  filterRules,
+  type Sampling,
+  shareMissingTexel,
+  STEPS,
+  weighTexels,
+} from "./sampling.ts";
 import { type TexelStore, texelStoresOf } from "./texel_store.ts";
 
-const WRAPS = ["repeat", "mirror-repeat", "clamp-to-edge"];
-const [REPEAT, MIRROR] = [0, 1];
-const STEPS = 256;
 /** Hardware holds a position to one step, so one that is nearer than this to a border may cross it. */
 const TIE = 1 / STEPS;
-
-/** A sampler in the form that is quickest to test. */
-export interface TwinSampler {
-  readonly source: Sampler;
-  readonly wrapU: number;
-  readonly wrapV: number;
-  readonly magLinear: boolean;
-  readonly minLinear: boolean;
-  readonly mipLinear: boolean;
-  readonly minLod: number;
-  readonly maxLod: number;
-  readonly anisotropy: number;
-}
-
-export function twinSamplerOf(source: Sampler): TwinSampler {
-  const { wrapU, wrapV, magFilter, minFilter, mipFilter, minLod, maxLod, anisotropy } =
-    effectiveSampler(source);
-  return {
-    source,
-    wrapU: WRAPS.indexOf(wrapU),
-    wrapV: WRAPS.indexOf(wrapV),
-    magLinear: magFilter === "linear",
-    minLinear: minFilter === "linear",
-    mipLinear: mipFilter === "linear",
-    minLod,
-    maxLod,
-    anisotropy,
-  };
-}
-
-function wrap(index: number, size: number, mode: number): number {
-  if (index >= 0 && index < size) return index;
-  if (mode === REPEAT) return index - Math.floor(index / size) * size || 0;
-  if (mode !== MIRROR) return index < 0 ? 0 : size - 1;
-  const folded = index - Math.floor(index / (2 * size)) * 2 * size || 0;
-  return folded < size ? folded : 2 * size - 1 - folded;
-}
-
-function toStep(share: number): number {
-  return Math.floor(share * STEPS + 0.5) / STEPS;
-}
 
 function isNearWhole(x: number): boolean {
   return Math.abs(x - Math.floor(x + 0.5)) < TIE;
@@ -75,7 +39,7 @@ export class TwinTexture {
   readonly #isCube: boolean;
   readonly #rules: FilterRules;
   readonly #texel = new Float64Array(4);
-  /** Top left, top right, bottom left and bottom right. */
+
   readonly #weights = new Float64Array(4);
   readonly #last = { face: 0, u: 0.5, v: 0.5, mip: 0, nextMipShare: 0.5, caveats: 0 };
 
@@ -221,13 +185,14 @@ export class TwinTexture {
         isNearWhole(at) &&
         (this.#isCube || wrap(Math.round(at), size, mode) !== wrap(Math.round(at) - 1, size, mode));
       if (isOnBorder(x, width, wrapU) || isOnBorder(y, height, wrapV)) last.caveats |= TEXEL_TIE;
-      const column = wrap(Math.floor(x), width, this.#isCube ? -1 : wrapU);
-      const row = wrap(Math.floor(y), height, this.#isCube ? -1 : wrapV);
+      const column = wrap(Math.floor(x), width, this.#isCube ? CLAMP : wrapU);
+      const row = wrap(Math.floor(y), height, this.#isCube ? CLAMP : wrapV);
       return level.add(top + last.face * height + row, column, share, texel);
     }
 
     const column = Math.floor(x - 0.5), row = Math.floor(y - 0.5);
-    const weights = this.#weigh(x - 0.5 - column, y - 0.5 - row, share);
+    const weights = this.#weights;
+    weighTexels(this.#rules, x - 0.5 - column, y - 0.5 - row, share, weights);
     if (this.#isCube) return this.#addAcrossSeams(level, top, column, row);
     const left = wrap(column, width, sampler.wrapU), right = wrap(column + 1, width, sampler.wrapU);
     const upper = top + wrap(row, height, sampler.wrapV),
@@ -238,33 +203,12 @@ export class TwinTexture {
     level.add(lower, right, weights[3], texel);
   }
 
-  /** The order of rounding is the one that reproduces an H100's weights exactly. */
-  #weigh(across: number, down: number, share: number): Float64Array {
-    const weights = this.#weights, { stepsPositions, stepsWeights } = this.#rules;
-    if (stepsPositions) {
-      across = toStep(across);
-      down = toStep(down);
-    }
-    const right = stepsWeights ? toStep(share * across) : share * across, left = share - right;
-    weights[0] = stepsWeights ? toStep(left * (1 - down)) : left * (1 - down);
-    weights[3] = stepsWeights ? toStep(right * down) : right * down;
-    weights[1] = right - weights[3];
-    weights[2] = left - weights[0];
-    return weights;
-  }
-
-  /** Where three faces meet there is no fourth texel, and its weight is shared among the three. */
   #addAcrossSeams(level: TexelStore, top: number, column: number, row: number): void {
     const weights = this.#weights, size = level.width;
     const outsideX = column < 0 ? 0 : column + 1 === size ? 1 : -1;
     const outsideY = row < 0 ? 0 : row + 1 === size ? 1 : -1;
     const missing = outsideX >= 0 && outsideY >= 0 ? outsideX + 2 * outsideY : -1;
-    if (missing >= 0) {
-      const third = this.#rules.stepsWeights ? toStep(weights[missing] / 3) : weights[missing] / 3;
-      weights[missing ^ 1] += third;
-      weights[missing ^ 2] += third;
-      weights[missing ^ 3] += weights[missing] - 2 * third;
-    }
+    if (missing >= 0) shareMissingTexel(this.#rules, missing, weights);
     for (let corner = 0; corner < 4; corner++) {
       if (corner === missing) continue;
       const index =

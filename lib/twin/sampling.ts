@@ -30,3 +30,43 @@ export function filterRules(sampling: Sampling, texture: Texture): FilterRules {
   }
   throw unknownName("sampling", sampling, ["exact", "8-bit", "lavapipe"]);
 }
+
+export const STEPS = 256;
+
+function toStep(share: number): number {
+  return Math.floor(share * STEPS + 0.5) / STEPS;
+}
+
+/**
+ * Splits a mip's share among its top left, top right, bottom left and bottom right texels. The order
+ * of rounding is the one that reproduces an H100's weights exactly.
+ */
+export function weighTexels(
+  { stepsPositions, stepsWeights }: FilterRules,
+  across: number,
+  down: number,
+  share: number,
+  weights: Float64Array,
+): void {
+  if (stepsPositions) {
+    across = toStep(across);
+    down = toStep(down);
+  }
+  const right = stepsWeights ? toStep(share * across) : share * across, left = share - right;
+  weights[0] = stepsWeights ? toStep(left * (1 - down)) : left * (1 - down);
+  weights[3] = stepsWeights ? toStep(right * down) : right * down;
+  weights[1] = right - weights[3];
+  weights[2] = left - weights[0];
+}
+
+/** Where three faces of a cube meet there is no fourth texel, and the three share its weight. */
+export function shareMissingTexel(
+  { stepsWeights }: FilterRules,
+  missing: number,
+  weights: Float64Array,
+): void {
+  const third = stepsWeights ? toStep(weights[missing] / 3) : weights[missing] / 3;
+  weights[missing ^ 1] += third;
+  weights[missing ^ 2] += third;
+  weights[missing ^ 3] += weights[missing] - 2 * third;
+}

@@ -10,7 +10,7 @@ const NO_FLOATS = new Float32Array();
 export class TexelStore {
   readonly width: number;
   readonly height: number;
-  /** RGBA bytes and depths, which are most of what is read, need no decoding. */
+  /** RGBA bytes and lone floats such as depths, which are most of what is read, need no decoding. */
   readonly #bytes?: Uint8Array;
   readonly #depths?: Float32Array;
   readonly #colors: Float64Array;
@@ -24,7 +24,7 @@ export class TexelStore {
     this.#colors = BYTE_VALUES[texture.view];
     this.#isDecoded = new Uint8Array(height * texture.layers);
     if (texture.format === "rgba8unorm") this.#bytes = data;
-    if (texture.format === "depth32float") {
+    if (texture.format === "r32float" && data.byteOffset % 4 === 0) {
       this.#depths = new Float32Array(data.buffer, data.byteOffset, data.length / 4);
     }
   }
@@ -38,7 +38,7 @@ export class TexelStore {
       sum[2] += weight * this.#colors[bytes[at + 2]];
       sum[3] += weight * (bytes[at + 3] / 255);
     } else if (this.#depths) {
-      sum[0] += weight * this.#depths[index];
+      if (weight !== 0) sum[0] += weight * this.#depths[index];
       sum[3] += weight;
     } else if (weight !== 0) {
       if (this.#isDecoded[row] === 0) this.#decode(row);

@@ -15,7 +15,8 @@ import { Inliner, ITERATION_LIMIT, resourceName } from "./inliner.ts";
 import { LocalPlace } from "./places.ts";
 import { compileScript } from "./runtime.ts";
 import type { Watcher } from "./lookup.ts";
-import { twinSamplerOf, TwinTexture } from "./sampler.ts";
+import { TwinTexture } from "./sampler.ts";
+import { twinSamplerOf } from "./sampler_state.ts";
 import type { Sampling } from "./sampling.ts";
 import { FUEL } from "./statements.ts";
 

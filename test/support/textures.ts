@@ -1,5 +1,5 @@
 import { SAMPLER_DEFAULTS, stackTextures, textureOf } from "@twinshade/lab";
-import type { Lookup, LookupRow, Sampler, Texture, TextureFormat } from "@twinshade/lab";
+import type { LookupQuery, LookupRow, Sampler, Texture, TextureFormat } from "@twinshade/lab";
 import { levelSizes, makeTexture } from "../../lib/assets/texture.ts";
 import { lab } from "./lab.ts";
 import type { Random } from "./random.ts";
@@ -73,7 +73,7 @@ export function steppedMips(
 export async function lookUp(
   texture: Texture,
   sampler: Partial<Sampler>,
-  lookups: Lookup[],
+  lookups: LookupQuery[],
   on = lab,
 ): Promise<LookupRow[]> {
   return (await on.lookUp(texture, sampler, lookups)).objects() as LookupRow[];

@@ -21,7 +21,15 @@ export async function decodeExr(bytes: Uint8Array): Promise<Texture> {
   let data: Float32Array;
   // Neither library reads every file: one lacks DWA, and the other tiles and named channels.
   if (dwaLines) {
-    data = (await import("hdrify")).readExr(rewindowed, { sanitize: false }).data;
+    const { readExr } = await import("hdrify");
+    try {
+      data = readExr(rewindowed, { sanitize: false }).data;
+    } catch (cause) {
+      throw new RangeError(
+        "its DWA data is damaged, or is not RGB or Y in one type. Save it as ZIP",
+        { cause },
+      );
+    }
   } else {
     const [part] = (await loadExrs()).decodeExr(rewindowed).layers;
     data = new Float32Array(width * height * 4);

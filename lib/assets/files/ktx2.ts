@@ -21,7 +21,7 @@ const INFLATERS: Readonly<Record<number, typeof inflateSync>> = {
 
 /** Reads a KTX2 file's texels as they are stored, or as Basis Universal decodes them. */
 export async function decodeKtx2(bytes: Uint8Array): Promise<Texture> {
-  const file = ktx.read(bytes);
+  const file = readContainer(bytes);
   if (file.pixelDepth > 1) {
     throw new RangeError("it is a volume texture, and only 2D textures, arrays and cubes are read");
   }
@@ -68,6 +68,15 @@ export async function decodeKtx2(bytes: Uint8Array): Promise<Texture> {
   if (swizzle !== "rgba") texture = swizzled(texture, String(swizzle));
   // A count of zero asks the reader for mips.
   return file.levelCount === 0 ? generateMips(texture) : texture;
+}
+
+function readContainer(bytes: Uint8Array): ktx.KTX2Container {
+  try {
+    // The library reads on past a view's end, so it gets a copy.
+    return ktx.read(new Uint8Array(bytes));
+  } catch (cause) {
+    throw new RangeError("it is cut short, or its header is damaged", { cause });
+  }
 }
 
 function storedLevels(

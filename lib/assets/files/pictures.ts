@@ -10,7 +10,7 @@ function ofBytes(
   return singleImage("rgba8unorm", { width, height, data: bytesOf(data) });
 }
 
-/** The decoder only prints what is wrong, and fills a damaged file with grey. So each call gets its own ears. */
+/** The decoder only prints what is wrong, and fills a damaged file with grey. So each call gets its own instance. */
 export async function decodeJpeg(bytes: Uint8Array): Promise<Texture> {
   const { default: decode, init } = await import("@jsquash/jpeg/decode.js");
   const complaints: string[] = [];
@@ -20,19 +20,26 @@ export async function decodeJpeg(bytes: Uint8Array): Promise<Texture> {
   const faults = complaints.filter((line) =>
     !/extraneous bytes before marker 0x(?!d[0-7])|JFIF revision/.test(line)
   );
+  if (faults[0]?.includes("color conversion")) throw new RangeError("it is CMYK. Save it as RGB");
   if (!image || faults.length > 0) throw new RangeError(faults[0] ?? "it is damaged");
   return ofBytes(image);
 }
 
 export async function decodeWebp(bytes: Uint8Array): Promise<Texture> {
   const { default: decode } = await import("@jsquash/webp/decode.js");
-  return ofBytes(await decode(new Uint8Array(bytes).buffer));
+  return ofBytes(
+    await decode(new Uint8Array(bytes).buffer).catch((cause) => {
+      throw new RangeError("it is damaged, or is an animation", { cause });
+    }),
+  );
 }
 
 export async function decodeRadiance(bytes: Uint8Array): Promise<Texture> {
   const { readHdr } = await import("hdrify");
   // The library leaves missing rows black. Zeros are no valid run, so it reports them if some follow.
-  const hasRuns = Buffer.from(bytes.subarray(0, 4096)).includes("\n\x02\x02");
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const start = file.indexOf("\n", file.indexOf("\n\n") + 2) + 1;
+  const hasRuns = file[start] === 2 && file[start + 1] === 2;
   const padded = hasRuns ? Buffer.concat([bytes, new Uint8Array(256)]) : bytes;
   const { width, height, data } = readHdr(padded, { headerStrict: false });
   for (let i = 0; i < data.length; i++) if (i % 4 < 3 && data[i] > 0) data[i] = asStored(data[i]);

@@ -3,6 +3,7 @@
 import { extname } from "node:path";
 import { z } from "zod";
 import { checked, messageOf } from "../../support/checked.ts";
+import { checkAxes } from "../cube.ts";
 import { decodeImage } from "../texel_values.ts";
 import { FORMATS, type TextureFormat } from "../texels/formats.ts";
 import {
@@ -19,7 +20,7 @@ import { decodeJpeg, decodeRadiance, decodeWebp } from "./pictures.ts";
 import { decodePng, encodePng } from "./png.ts";
 import { decodeTga } from "./tga.ts";
 
-const READ_SCHEMA = z.strictObject({
+export const READ_SCHEMA = z.strictObject({
   /** The view. PNG, JPEG, TGA and WebP need it; DDS and KTX2 state their own. */
   colorSpace: COLOR_SPACE_SCHEMA.optional(),
   /** False keeps only the first level. By default DDS and KTX2 keep their own mips, and images get a chain. */
@@ -72,27 +73,39 @@ export async function decodeTexture(
   options: ReadTextureOptions = {},
   label = "the texture",
 ): Promise<Texture> {
-  const { colorSpace, mips, axes, format } = checked(READ_SCHEMA, options, `read ${label}`);
-  const { texture: stored, isContainer } = await decodeStored(bytes, label, format);
+  const { format, ...rest } = checked(READ_SCHEMA, options, `read ${label}`);
+  return withOptions(await decodeStored(bytes, label, format), rest, label);
+}
+
+/** Just what a file holds. A container states its own view and mips. */
+interface Stored {
+  readonly texture: Texture;
+  readonly isContainer: boolean;
+}
+
+export function withOptions(
+  { texture: stored, isContainer }: Stored,
+  { colorSpace, mips, axes }: ReadTextureOptions,
+  label: string,
+): Texture {
   if (!isContainer && !colorSpace && FORMATS[stored.format].numeric === "unorm") {
     throw new TypeError(
       `Cannot read ${label}: it does not say if it holds colour or data. Give { colorSpace: "srgb" } or { colorSpace: "linear" }.`,
     );
   }
   const texture = checkTexture(
-    { ...stored, view: colorSpace ?? stored.view, axes },
+    { ...stored, view: colorSpace ?? stored.view, axes: axes && checkAxes(axes) },
     `read ${label}`,
   );
   if (mips === false) return sliceTexture(texture, { mips: 1 });
   return (mips || !isContainer) && texture.levels.length === 1 ? generateMips(texture) : texture;
 }
 
-/** Just what a file holds, and whether it is a container, which states its own view and mips. */
 export async function decodeStored(
   bytes: Uint8Array,
   label: string,
   format?: TextureFormat,
-): Promise<{ texture: Texture; isContainer: boolean }> {
+): Promise<Stored> {
   try {
     const start = bytes.subarray(0, 18).toHex();
     const reader = READERS.find(({ signature }) => signature.test(start));

@@ -67,15 +67,15 @@ export function bc1Decoder(fourth: FourthCode): BlockDecoder {
   return (bytes, at, texels) => decodeColors(bytes, at, texels, fourth);
 }
 
-export const decodeBc2: BlockDecoder = (bytes, at, texels) => {
+export function decodeBc2(bytes: Uint8Array, at: number, texels: Float32Array): void {
   decodeColors(bytes, at + 8, texels, "none");
   for (let i = 0; i < 16; i++) texels[4 * i + 3] = readBits(bytes, 8 * at + 4 * i, 4) / 15;
-};
+}
 
-export const decodeBc3: BlockDecoder = (bytes, at, texels) => {
+export function decodeBc3(bytes: Uint8Array, at: number, texels: Float32Array): void {
   decodeColors(bytes, at + 8, texels, "none");
   decodeChannel(bytes, at, texels, 3, "byte");
-};
+}
 
 /** BC4 has one channel, and BC5 two. */
 export function channelsDecoder(channels: number, kind: "unorm" | "snorm"): BlockDecoder {

@@ -2,7 +2,7 @@
 
 import { stretch } from "./bc6h.ts";
 import { BC6H_MODES, type Bc6hMode } from "./bc6h_modes.ts";
-import { type BlockEncoder, writeBits } from "./codec.ts";
+import { writeBits } from "./codec.ts";
 import { halfBits, LARGEST_HALF } from "./half.ts";
 import { WEIGHTS } from "./partitions.ts";
 
@@ -47,7 +47,7 @@ function fitLine(): number[] {
   return [0, 1, 2, 3, 4, 5].map((i) => mean[i % 3] + (i < 3 ? low : high) * axis[i % 3]);
 }
 
-export const encodeBc6h: BlockEncoder = (texels, bytes, at) => {
+export function encodeBc6h(texels: Float32Array, bytes: Uint8Array, at: number): void {
   for (let i = 0; i < 48; i++) {
     const value = Math.min(texels[i + Math.floor(i / 3)], LARGEST_HALF);
     points[i] = value > 0 ? (halfBits(value) + 0.5) * 64 / 31 : 0;
@@ -84,4 +84,4 @@ export const encodeBc6h: BlockEncoder = (texels, bytes, at) => {
   write(mode.codeBits, mode.code);
   for (const { field, shift, count } of mode.runs) write(count, codes[field] >> shift);
   indices.forEach((index, i) => write(i === 0 ? 3 : 4, index));
-};
+}

@@ -1,4 +1,4 @@
-import { type BlockDecoder, readBits } from "./codec.ts";
+import { readBits } from "./codec.ts";
 import { interpolate, PARTITIONS, readWeights } from "./partitions.ts";
 
 /** Each number after `subsets` is a count of bits. */
@@ -20,7 +20,7 @@ const BYTE_VALUES = new Float32Array(256).map((_, byte) => byte / 255);
 const endpoints = new Int32Array(24);
 const [firstWeights, secondWeights] = [new Uint8Array(16), new Uint8Array(16)];
 
-export const decodeBc7: BlockDecoder = (bytes, at, texels) => {
+export function decodeBc7(bytes: Uint8Array, at: number, texels: Float32Array): void {
   // The reserved mode is transparent black.
   if (bytes[at] === 0) return void texels.fill(0);
   const number = 31 - Math.clz32(bytes[at] & -bytes[at]);
@@ -60,4 +60,4 @@ export const decodeBc7: BlockDecoder = (bytes, at, texels) => {
         BYTE_VALUES[interpolate(endpoints[e], endpoints[e + 4], weights[i])];
     }
   }
-};
+}

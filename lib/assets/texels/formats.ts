@@ -89,7 +89,7 @@ const TABLE = {
   "r32float": plain("r32", "float", { dxgi: [41, 39, 40], vulkan: [100, 126] }),
   "rg32float": plain("r32 g32", "float", { dxgi: [16, 15], vulkan: [103] }),
   "rgba32float": plain("r32 g32 b32 a32", "float", { dxgi: [2, 1], vulkan: [109] }),
-  "depth32float": plain("r32", "float", {}),
+  
 
   "bc1-rgba-unorm": colorBlocks(blockCodec(8, bc1Decoder("transparent")), 71, 133),
   "bc2-rgba-unorm": colorBlocks(blockCodec(16, decodeBc2), 74, 135),
