@@ -1,11 +1,13 @@
 // How a texture gets on to the GPU, and back.
 
 import { Buffer } from "node:buffer";
-import { decodeLevel, encodeLevel } from "../assets/texel_values.ts";
+import { decodeLevel } from "../assets/texel_values.ts";
 import { bandBytes, FORMATS, type TextureFormat } from "../assets/texels/formats.ts";
 import { LARGEST_HALF } from "../assets/texels/half.ts";
 import { describeTexture, type Level, makeTexture, type Texture } from "../assets/texture.ts";
+import { convertTexture } from "../assets/texture_tools.ts";
 import { bytesOf } from "../support/hash.ts";
+import { roundUp } from "../wgsl/layout.ts";
 import type { Gpu } from "./gpu.ts";
 import type { Allocator, ViewedTexture } from "./resource_cache.ts";
 
@@ -48,31 +50,32 @@ function obstacleTo(
   if (view === "srgb" && dxgiSrgb === undefined) return "WebGPU has no sRGB view of it";
 }
 
-function expandedLevel(texture: Texture, mip: number, { format, view }: UploadForm): Level {
-  const images = decodeLevel(view === "srgb" ? { ...texture, view: "linear" } : texture, mip);
+/** Conversion would clamp such a value without a word. */
+function overflowsHalf(texture: Texture): boolean {
   const overflows = (x: number): boolean => Number.isFinite(x) && Math.abs(x) > LARGEST_HALF;
-  if (format.endsWith("16float") && images.some(({ data }) => data.some(overflows))) {
+  return texture.levels.some((_, mip) =>
+    decodeLevel(texture, mip).some(({ data }) => data.some(overflows))
+  );
+}
+
+/** The bytes that a device is given for a texture. */
+export function asUploaded(texture: Texture, features: GPUSupportedFeatures): Texture {
+  const { format } = uploadFormOf(texture, features);
+  const { numeric, expandsTo } = FORMATS[texture.format];
+  if (numeric === "float" && isUnfilterable(expandsTo, features) && overflowsHalf(texture)) {
     throw new RangeError(
       `Cannot bind ${
         describeTexture(texture)
       }: this adapter filters only half floats, and it has values over ${LARGEST_HALF}.`,
     );
   }
-  return encodeLevel(images, format);
-}
-
-/** The bytes that a device is given for a texture. */
-export function asUploaded(texture: Texture, features: GPUSupportedFeatures): Texture {
-  const form = uploadFormOf(texture, features);
-  if (!form.expansion) return texture;
-  const levels = texture.levels.map((_, mip) => expandedLevel(texture, mip, form));
-  return makeTexture({ ...texture, format: form.format, view: form.view, levels });
+  return convertTexture(texture, format);
 }
 
 /** The size of a mip in whole blocks, which is what a copy must cover. */
 function copyExtent(format: TextureFormat, { width, height }: Level): number[] {
   const { block } = FORMATS[format].codec;
-  return [Math.ceil(width / block) * block, Math.ceil(height / block) * block];
+  return [roundUp(width, block), roundUp(height, block)];
 }
 
 export function uploadTexture(

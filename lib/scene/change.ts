@@ -22,7 +22,7 @@ import {
   STATE_SCHEMA,
 } from "./material.ts";
 import { type Pose, POSE_SCHEMA } from "./pose.ts";
-import { type Display, DISPLAY_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
+import { type Display, DISPLAY_SCHEMA, PART_NAMES_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
 import { type Target, TARGET_SCHEMA } from "./target.ts";
 
 /** A replacement inside the materials of some parts. */
@@ -68,7 +68,7 @@ export interface TermOptions extends PartOptions {
   readonly parameters?: Readonly<Record<string, Parameter>>;
 }
 
-const PARTS = z.strictObject({ parts: z.union([z.string(), z.array(z.string())]).optional() });
+const PARTS = z.strictObject({ parts: PART_NAMES_SCHEMA });
 const TERM_OPTIONS = PARTS.extend({ parameters: byIdentifier(PARAMETER_SCHEMA).default({}) });
 
 /** An edit in one line, such as `term clothEndpoints.gate = 1.0`. */

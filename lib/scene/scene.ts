@@ -125,6 +125,9 @@ export function sceneId(scene: Scene): string {
   return hashOf({ ...scene, history: undefined });
 }
 
+/** What `selectParts` takes. */
+export const PART_NAMES_SCHEMA = z.union([z.string(), z.array(z.string())]).optional();
+
 /** The indices of the parts with these names or material names. With no names, of all. */
 export function selectParts({ parts }: Scene, names?: string | readonly string[]): number[] {
   if (names === undefined) return parts.map((_, index) => index);

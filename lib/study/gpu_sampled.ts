@@ -3,12 +3,24 @@ import { lookUpOnGpu } from "../render/gpu_lookups.ts";
 import { hashOf } from "../support/hash.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 import { type Lookup, MIP_TIE } from "../twin/lookup.ts";
+import type { Sighting } from "./points.ts";
 
 /** One lookup, answered by both samplers from the same inputs. */
 export interface AnsweredLookup {
   readonly lookup: Lookup;
   readonly gpu: readonly number[];
   readonly twin: readonly number[];
+}
+
+/** One piece of work, done with each sampler. */
+export interface Sampled<T> {
+  /** With the twin's own. */
+  readonly alone: T;
+  /** With the GPU's, and the lookups that it then made. */
+  readonly result: T;
+  readonly lookups: readonly AnsweredLookup[];
+  /** The flags of both. */
+  readonly caveats: number;
 }
 
 /**
@@ -20,13 +32,17 @@ export async function withGpuSampler<I, T>(
   twin: FrameTwin,
   items: readonly I[],
   work: (item: I) => T,
-): Promise<{ result: T; lookups: AnsweredLookup[] }[]> {
+): Promise<Sampled<T>[]> {
   const answers = new Map<string, number[]>();
+  // Nothing is answered in the first round, so that one is the twin alone.
+  let first: { result: T; made: Lookup[] }[] | undefined;
   for (;;) {
     const unanswered = new Map<string, Lookup>();
     const outcomes = items.map((item) => {
+      const made: Lookup[] = [];
       const lookups: AnsweredLookup[] = [];
       const result = twin.watch((lookup, texel) => {
+        made.push(lookup);
         const { coordinate, layer, lod, gradients = [] } = lookup.request;
         const key = `${resourceKey(lookup)} ${
           Float32Array.of(...coordinate, layer, lod, ...gradients)
@@ -36,9 +52,17 @@ export async function withGpuSampler<I, T>(
         lookups.push({ lookup, gpu: answer, twin: [...texel] });
         texel.set(answer);
       }, () => work(item));
-      return { result, lookups };
+      return { result, made, lookups };
     });
-    if (unanswered.size === 0) return outcomes;
+    const alone = first ??= outcomes;
+    if (unanswered.size === 0) {
+      return outcomes.map(({ result, made, lookups }, i) => ({
+        alone: alone[i].result,
+        result,
+        lookups,
+        caveats: caveatsOf(alone[i].made, made),
+      }));
+    }
 
     const groups = Map.groupBy(unanswered, ([, lookup]) => resourceKey(lookup));
     await Promise.all([...groups.values()].map(async (group) => {
@@ -54,28 +78,30 @@ export async function withGpuSampler<I, T>(
   }
 }
 
-/**
- * The caveats of each item's lookups. A level of detail that comes from another map may be far from
- * a tie and still cross it, when the GPU filters that map a little differently. That is a tie too.
- */
-export async function caveatsOf<I>(
+/** Shades the fragment of each point that is seen. */
+export function sampleSightings(
   gpu: Gpu,
   twin: FrameTwin,
-  items: readonly I[],
-  work: (item: I) => unknown,
-): Promise<number[]> {
-  const sampled = await withGpuSampler(gpu, twin, items, work);
-  return items.map((item, i) => {
-    let [flags, count] = [0, 0];
-    twin.watch(({ name, sampler, mip, caveats }) => {
-      const other = sampled[i].lookups[count++]?.lookup;
-      flags |= caveats | (other?.caveats ?? 0);
-      if (sampler.mipFilter === "nearest" && other?.name === name && other.mip !== mip) {
-        flags |= MIP_TIE;
-      }
-    }, () => work(item));
-    return flags;
-  });
+  sightings: readonly Sighting[],
+): Promise<Sampled<unknown>[]> {
+  return withGpuSampler(
+    gpu,
+    twin,
+    sightings,
+    (seen) => seen.reason === undefined && twin.shadeFragment(seen.face, seen.x, seen.y),
+  );
+}
+
+/**
+ * A level of detail that comes from another map may be far from a tie and still cross it, when the
+ * GPU filters that map a little differently. That is a tie too.
+ */
+function caveatsOf(alone: readonly Lookup[], withGpu: readonly Lookup[]): number {
+  return alone.reduce((flags, { name, sampler, mip, caveats }, i) => {
+    const other = withGpu.at(i);
+    const crosses = sampler.mipFilter === "nearest" && other?.name === name && other.mip !== mip;
+    return flags | caveats | (other?.caveats ?? 0) | (crosses ? MIP_TIE : 0);
+  }, 0);
 }
 
 function resourceKey({ texture, sampler }: Lookup): string {

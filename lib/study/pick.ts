@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Scene, selectParts } from "../scene/scene.ts";
+import { PART_NAMES_SCHEMA, type Scene, selectParts } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import type { Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
@@ -7,7 +7,7 @@ import { findTerm } from "./term_lookup.ts";
 
 const PICK_SCHEMA = z.strictObject({
   /** Names of parts or of their materials. By default, all. */
-  part: z.union([z.string(), z.array(z.string())]).optional(),
+  part: PART_NAMES_SCHEMA,
   count: z.int().min(1).default(8),
   seed: z.int32().default(1),
   /** Keeps points at which each scalar term lies from the first number to the second. */

@@ -2,7 +2,7 @@ import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { haveIdenticalInputs } from "./drawing.ts";
-import { caveatsOf, withGpuSampler } from "./gpu_sampled.ts";
+import { withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { stepCounter } from "./steps.ts";
@@ -52,12 +52,12 @@ export async function predict(
   const colorAt = (pixel?: number): number[] | undefined =>
     pixel === undefined ? pixel : [...shadePixel(pixel)];
   const sampled = await withGpuSampler(readings.renderer.gpu, twin, pixels, colorAt);
-  const caveats = await caveatsOf(readings.renderer.gpu, twin, pixels, colorAt);
+
   const countSteps = stepCounter(storedScene);
 
   return pixels.flatMap((pixel, i) => {
     const kept = pixel === undefined ? undefined : data.subarray(4 * pixel);
-    const colors = [colorAt(pixel), sampled[i].result];
+    const colors = [sampled[i].alone, sampled[i].result];
     const steps = colors.map((color) => color && countSteps?.(color, kept!));
 
     return [..."rgb"].map((channel, k): PredictionRow => ({
@@ -69,7 +69,7 @@ export async function predict(
       withGpuSampler: colors[1]?.[k] ?? null,
       twinSteps: steps[0]?.[k] ?? null,
       gpuSamplerSteps: steps[1]?.[k] ?? null,
-      caveat: describeCaveats(caveats[i]),
+      caveat: describeCaveats(sampled[i].caveats),
       reason: sightings[i].reason ?? null,
     }));
   });

@@ -3,7 +3,7 @@ import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import type { Captured } from "../wgsl/capture.ts";
-import { caveatsOf } from "./gpu_sampled.ts";
+import { sampleSightings } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm, termsIn } from "./term_lookup.ts";
@@ -62,12 +62,7 @@ export async function probe(
     here.forEach((index, sample) => found.set(index, { sample, byLabel }));
   }));
 
-  const caveats = await caveatsOf(
-    readings.renderer.gpu,
-    twin,
-    sightings,
-    (seen) => seen.reason === undefined && twin.shadeFragment(seen.face, seen.x, seen.y),
-  );
+  const sampled = await sampleSightings(readings.renderer.gpu, twin, sightings);
   const leaves = terms.flatMap((term) => term.leaves);
   return points.flatMap(({ part }, index) => {
     const { x = null, y = null, reason } = sightings[index];
@@ -91,7 +86,7 @@ export async function probe(
           gpu,
           twin,
           difference,
-          caveat: describeCaveats(caveats[index]),
+          caveat: describeCaveats(sampled[index].caveats),
           reason: why,
         };
       })

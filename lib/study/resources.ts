@@ -4,23 +4,23 @@ import { z } from "zod";
 import { decodeStored, READ_SCHEMA, withOptions } from "../assets/files/texture_file.ts";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
-import { contentHash, shapeOf, type Texture } from "../assets/texture.ts";
+import { contentHash, type Shape, shapeOf, type Texture } from "../assets/texture.ts";
 import { sliceTexture } from "../assets/texture_tools.ts";
 import type { Gpu } from "../render/gpu.ts";
 import { DEPTH_FORMAT } from "../render/pipelines.ts";
 import { asUploaded, downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
 import { planFrame } from "../scene/frame_plan.ts";
-import { type Scene, selectParts } from "../scene/scene.ts";
+import { PART_NAMES_SCHEMA, type Scene, selectParts } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
 import { link } from "../wgsl/link.ts";
 import type { Readings } from "./readings.ts";
-import { compareTextures, type TextureComparison } from "./texture_comparison.ts";
+import { compareTextures, haveSameBytes, type TextureComparison } from "./texture_comparison.ts";
 
 const PART_SCHEMA = z.strictObject({
   /** Names of parts or of their materials. By default, all. */
-  part: z.union([z.string(), z.array(z.string())]).optional(),
+  part: PART_NAMES_SCHEMA,
 });
 /** The options with which the file was read. */
 const VERIFY_SCHEMA = PART_SCHEMA.extend(READ_SCHEMA.shape);
@@ -41,7 +41,7 @@ export type ResourceRow =
     /** Why the GPU does not hold a file's own bytes, if it does not. */
     readonly note: string | null;
   }
-  & ReturnType<typeof shapeOf>
+  & Shape
   & { readonly [Field in keyof Sampler]: Sampler[Field] | null };
 
 /** A slot's texture as the GPU holds it, against a file. */
@@ -187,7 +187,7 @@ export async function verifyTexture(
   const sameForm = file.format === bound.format && file.view === bound.view;
   const form = ({ format, view }: Texture): string => `${format} (${view})`;
   return {
-    verified: sameForm && compareTextures(expected, exported).identicalBytes,
+    verified: sameForm && haveSameBytes(expected, exported),
     ...comparison,
     relation: comparison.relation +
       (sameForm ? "" : `; bound as ${form(bound)}, and the file is ${form(file)}`),

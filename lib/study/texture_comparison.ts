@@ -48,11 +48,16 @@ function noiseOf({ format, note }: Texture): number[] {
   });
 }
 
+/** The same bytes in the same format, shape and view. */
+export function haveSameBytes(a: Texture, b: Texture): boolean {
+  return describeTexture(a) === describeTexture(b) && contentHash(a) === contentHash(b);
+}
+
 /** Compares two textures, and names their relation if it is a simple one. */
 export function compareTextures(first: Texture, second: Texture): TextureComparison {
   const [a, b] = [first, second].map((texture) => checkTexture(texture, "compare textures"));
   const axes = a.axes !== b.axes && a.axes && b.axes ? [`axes ${b.axes}, not ${a.axes}`] : [];
-  if (describeTexture(a) === describeTexture(b) && contentHash(a) === contentHash(b)) {
+  if (haveSameBytes(a, b)) {
     const relation = ["identical bytes", ...axes].join("; ");
     return {
       relation,

@@ -2,7 +2,7 @@ import type { Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
 import { ANISOTROPIC, ILL_CONDITIONED } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
-import { caveatsOf } from "./gpu_sampled.ts";
+import { withGpuSampler } from "./gpu_sampled.ts";
 import type { Readings } from "./readings.ts";
 import { farthest, stepCounter } from "./steps.ts";
 import { twinError } from "./twin_error.ts";
@@ -60,8 +60,13 @@ export async function checkTwin(
   }
   covered.sort((a, b) => errors[a] - errors[b] || 0);
   const suspects = covered.slice(-MOST_SUSPECTS);
-  const found = await caveatsOf(readings.renderer.gpu, twin, suspects, twin.pixelShader(layers));
-  suspects.forEach((pixel, i) => onTwin.caveats[pixel] |= found[i]);
+  const found = await withGpuSampler(
+    readings.renderer.gpu,
+    twin,
+    suspects,
+    twin.pixelShader(layers),
+  );
+  suspects.forEach((pixel, i) => onTwin.caveats[pixel] |= found[i].caveats);
 
   // No tie excuses a value that is not finite.
   const { tied = [], sound = [] } = Object.groupBy(

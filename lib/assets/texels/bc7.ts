@@ -1,3 +1,4 @@
+import { BYTE_VALUES } from "../srgb.ts";
 import { readBits } from "./codec.ts";
 import { interpolate, PARTITIONS, readWeights } from "./partitions.ts";
 
@@ -15,7 +16,6 @@ const MODES = [
   { subsets, shape, rotation, swap, color, alpha, parity, index, secondIndex }
 ));
 
-const BYTE_VALUES = new Float32Array(256).map((_, byte) => byte / 255);
 /** RGBA of each subset's two endpoints. */
 const endpoints = new Int32Array(24);
 const [firstWeights, secondWeights] = [new Uint8Array(16), new Uint8Array(16)];
@@ -57,7 +57,7 @@ export function decodeBc7(bytes: Uint8Array, at: number, texels: Float32Array): 
     for (let i = 0; i < 16; i++) {
       const e = 8 * partition.subsets[i] + k;
       texels[4 * i + channel] =
-        BYTE_VALUES[interpolate(endpoints[e], endpoints[e + 4], weights[i])];
+        BYTE_VALUES.linear[interpolate(endpoints[e], endpoints[e + 4], weights[i])];
     }
   }
 }
