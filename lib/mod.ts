@@ -8,6 +8,8 @@
 export * as Plot from "@observablehq/plot";
 export * as aq from "arquero";
 
+export type { Animation } from "./assets/animation.ts";
+export { bindTexture, type Mapping, type TextureBinding } from "./assets/binding.ts";
 export {
   decodeTexture,
   encodeTexture,
@@ -24,7 +26,6 @@ export {
   type ModelMaterial,
   type ModelNode,
   modelOf,
-  type TextureBinding,
   type Vec3,
 } from "./assets/model.ts";
 export { cubeFromPanorama, type PanoramaOptions } from "./assets/panorama.ts";
@@ -57,12 +58,21 @@ export type { Shader } from "./notebook/shader.ts";
 export { applyChanges } from "./scene/apply.ts";
 export type { Camera } from "./scene/camera.ts";
 export { type Change, change } from "./scene/change.ts";
-export { CLOTH } from "./scene/cloth.ts";
+export type { Display } from "./scene/display.ts";
+export { FAMILIES } from "./scene/families/mod.ts";
 export type { Light } from "./scene/light.ts";
-export { bindTexture, type Material, type RenderState } from "./scene/material.ts";
+export type { LocalLight } from "./scene/local_lights.ts";
+export type { Material } from "./scene/material.ts";
+export type { LoadOptions } from "./scene/material_file/load.ts";
+export type { MaterialFile } from "./scene/material_file/schema.ts";
+export type { Outline } from "./scene/outlines.ts";
+export { type Palette, paletteOf } from "./scene/palette.ts";
 export type { Pose } from "./scene/pose.ts";
-export { type Display, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
+export type { RenderState } from "./scene/render_state.ts";
+export { type Rig, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
 export type { Target } from "./scene/target.ts";
+export type { CarryRow } from "./study/carry.ts";
+export { degreesBetween, type DriftRow } from "./study/drift.ts";
 export type { PointRow, SummaryRow } from "./study/experiment.ts";
 export type { LookupQuery, LookupRow, PointLookupRow } from "./study/lookups.ts";
 export type { PickOptions } from "./study/pick.ts";

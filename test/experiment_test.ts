@@ -135,11 +135,11 @@ Deno.test("a non-finite pixel makes a frame invalid, and its experiment gives no
   const broken = await reference.with(
     change.term(
       "cloth.color",
-      "color / (surface.color.x - 1.0 + parameters.packingOffset.x) * 1e30 * 1e8",
+      "color / (surface.color.x - 1.0 + parameters.normalScale - 1.0) * 1e30 * 1e8",
       { parts: "right" },
     ),
   );
-  assert.deepEqual(broken.faults, ["1024 fragments are infinite or NaN"]);
+  assert.deepEqual(broken.faults, ["1024 fragments or vertices are infinite or NaN"]);
   const result = await compare(reference, broken);
   assert.deepEqual([result.valid, result.meanError], [false, null]);
   assert((await broken.with(change.term("cloth.color", "vec3f(1)"))).valid);

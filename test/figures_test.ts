@@ -161,7 +161,7 @@ Deno.test("a refused export leaves the earlier set, and the user's own files, as
     ) {
       await assert.rejects(
         lab.figures("study", { item }, { out }),
-        /invalid frame, in which \d+ fragments are infinite/,
+        /invalid frame, in which \d+ fragments or vertices are infinite/,
       );
     }
     await assert.rejects(invalid.save(`${out}/invalid.png`), /Cannot save an invalid frame/);

@@ -128,8 +128,7 @@ Deno.test("a tie that only the GPU's rounding of another map crosses is found to
   const lod = `4.5 + 0.2 * (1.0 - properties.roughness - ${(gpuR + twinR) / 2}) / ${gpuR - twinR}`;
   const frame = await mirror.with(
     change.texture("packed", block),
-    change.parameter("packingOffset", [1, 1, 1, 0]),
-    change.parameter("packing", [0, 0, 0, 1, ...Array(12).fill(0)]),
+    change.mapping("packed", { channels: [1, 1, 1, "r"] }),
     change.term(
       "environmentReflection.lookup",
       `package::cloth::reflection::ReflectionLookup(lookup.reflected, ${lod}, lookup.weight)`,

@@ -84,7 +84,7 @@ Deno.test("a back face is culled, or if two-sided is shaded with its normal turn
   );
   assert.equal(covered(await behind.linear()), 0);
   assertNear(
-    await termAt(await behind.with(change.state({ doubleSided: true })), 30, 20, "cloth.normal"),
+    await termAt(await behind.with(change.state({ cull: "none" })), 30, 20, "cloth.normal"),
     [0, 0, -1],
   );
 });
@@ -308,7 +308,7 @@ Deno.test("blended colours are never reused across two drawings of the visibilit
 Deno.test("nothing stale is drawn when coverage reads the light, or a mesh's array is reused", async () => {
   const masked = await lab.render(
     stage([[quad("leaf"), flat([1, 1, 1], 1, { alpha: "mask" })]]),
-    change.term("opacity", "light.color.r"),
+    change.term("opacity", "package::light::light.color.r"),
   );
   assert.deepEqual([
     covered(await masked.linear()),
@@ -323,7 +323,10 @@ Deno.test("nothing stale is drawn when coverage reads the light, or a mesh's arr
 
 Deno.test("frames drawn together do not disturb each other, even if one fails", async () => {
   const scene = stage([[quad("card", { half: 0.3 })]]);
-  const broken = lab.render(scene, change.term("gate", "luma(vec3f(shadow, shadow))"));
+  const broken = lab.render(
+    scene,
+    change.term("gate", "package::color::luma(vec3f(shadow, shadow))"),
+  );
   const frames = [1, 2, 3, 4].map((red) =>
     lab.render(scene, UNLIT, change.parameter("tint", [red, 0, 0]))
   );

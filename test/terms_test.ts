@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { applyChanges, change, CLOTH, ShaderError } from "@twinshade/lab";
+import { applyChanges, change, FAMILIES, ShaderError } from "@twinshade/lab";
 import { assertNear, lab, pixel, quad, stage, termAt } from "./support/lab.ts";
 
 const SOURCE = `
@@ -36,7 +36,7 @@ const material = {
   shade: "package::own::hair",
   slots: {},
   parameters: { second: 3 },
-  state: CLOTH.state,
+  state: FAMILIES.cloth.state,
   edits: [],
 };
 const scene = stage([[quad("hair", { x: -0.5 }), material], [quad("cloth", { x: 0.5 })]], {}, {
@@ -150,7 +150,7 @@ Deno.test("replacing a function keeps edits to terms, or refuses to drop them", 
 Deno.test("a material that could only draw wrongly is refused", async () => {
   const attempt = async (fields: object, source = SOURCE, file = "own.wgsl") =>
     await lab.render(stage([[quad("hair"), { ...material, ...fields }]], {}, { [file]: source }));
-  await assert.rejects(attempt({ state: { doubleSided: true } }), /state.alpha/);
+  await assert.rejects(attempt({ state: { cull: "none" } }), /state.alpha/);
   await assert.rejects(
     attempt({ parameters: { target: 1 } }),
     /"target" is not a name that WGSL allows/,
@@ -218,8 +218,8 @@ Deno.test("a wrong expression is reported at the user's own text", async () => {
     ["rampE.rgb", /is f32, but the expression is vec3<f32>/, "1:1"],
     ["0.5 * dot(rampE, diffuse)", /Cannot apply dot to vec4<f32>, vec3<f32>/, "1:7"],
     ["1.0 - fwidth(shadow)", /Cannot use fwidth/, "1:7"],
-    ["luma(shadow)", /luma takes \(vec3<f32>\), but is given \(f32\)/, "1:1"],
-    ["luma(vec3f(shadow, shadow))", /The GPU cannot compile/, "1:1"],
+    ["package::color::luma(shadow)", /luma takes \(vec3<f32>\), but is given \(f32\)/, "1:1"],
+    ["package::color::luma(vec3f(shadow, shadow))", /The GPU cannot compile/, "1:1"],
   ];
   for (const [expression, problem, position] of cases) {
     await assert.rejects(frame.with(change.term("gate", expression)), (error: Error) => {

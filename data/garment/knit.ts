@@ -1,7 +1,7 @@
 import {
   bindTexture,
-  CLOTH,
   type ColorSpace,
+  FAMILIES,
   type Material,
   type TextureBinding,
 } from "@twinshade/lab";
@@ -95,8 +95,8 @@ export function knitMaterial(knit: Knit): Material {
   // No metal, half the usual dielectric F0, the relief's occlusion, and little smoothness.
   const packed = map("linear", (x, y) => [0, 128, 255 * openness[y * width + x], 40]);
   return {
-    ...CLOTH,
-    slots: { ...CLOTH.slots, base, normal, packed },
-    state: { ...CLOTH.state, doubleSided: true },
+    ...FAMILIES.cloth,
+    slots: { ...FAMILIES.cloth.slots, base, normal, packed },
+    state: { ...FAMILIES.cloth.state, cull: "none" },
   };
 }

@@ -7,6 +7,7 @@ import {
 } from "@gltf-transform/extensions";
 import { messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import { readAnimations } from "./gltf_animations.ts";
 import { readMaterials } from "./gltf_materials.ts";
 import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
 import { completeMesh } from "./mesh.ts";
@@ -97,10 +98,7 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
     meshes,
     materials: usesDefault ? [...materials, { isDefault: true }] : materials,
     skins,
+    animations: readAnimations(root, indices),
   });
-  return {
-    ...model,
-    animationNames: root.listAnimations().map((animation) => animation.getName()),
-    notes,
-  };
+  return { ...model, notes };
 }

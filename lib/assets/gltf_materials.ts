@@ -1,7 +1,8 @@
 import type * as gltf from "@gltf-transform/core";
 import type { Transform } from "@gltf-transform/extensions";
 import { decodeTexture } from "./files/texture_file.ts";
-import { IDENTITY_UV_TRANSFORM, type ModelMaterial, type TextureBinding } from "./model.ts";
+import { bindTexture, type Mapping, type TextureBinding } from "./binding.ts";
+import type { ModelMaterial } from "./model.ts";
 import { type Sampler, SAMPLER_DEFAULTS } from "./sampler.ts";
 import type { ColorSpace } from "./srgb.ts";
 import type { Texture } from "./texture.ts";
@@ -42,7 +43,7 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
         decodeTexture(source.getImage() ?? new Uint8Array(), { colorSpace }, `the image ${name}`),
       );
     }
-    return { texture: await made.get(source)!, sampler: samplerOf(info), ...mapping };
+    return bindTexture(await made.get(source)!, samplerOf(info), mapping);
   }
 
   return Promise.all(
@@ -59,7 +60,7 @@ export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMa
       ]);
       const name = material.getName() || `material ${index}`;
       if (material.getEmissiveFactor().some((channel) => channel > 0)) {
-        notes.push(`The emission of ${name} is not drawn: cloth has none.`);
+        notes.push(`The emission of ${name}  is not drawn.`);
       }
 
       return {
@@ -88,13 +89,13 @@ function samplerOf(info: gltf.TextureInfo): Sampler {
   };
 }
 
-function mappingOf(info: gltf.TextureInfo): Pick<TextureBinding, "uvSet" | "transform"> {
+function mappingOf(info: gltf.TextureInfo): Partial<Mapping> {
   const extension = info.getExtension<Transform>("KHR_texture_transform");
   const uvSet = extension?.getTexCoord() ?? info.getTexCoord();
   if (uvSet !== 0 && uvSet !== 1) {
     throw new RangeError(`a texture uses UV set ${uvSet}, and only 0 and 1 are read`);
   }
-  if (!extension) return { uvSet, transform: IDENTITY_UV_TRANSFORM };
+  if (!extension) return { uvSet };
   const [cos, sin] = [Math.cos(extension.getRotation()), Math.sin(extension.getRotation())];
   const [u, v] = extension.getScale();
   return { uvSet, transform: [u * cos, -u * sin, v * sin, v * cos, ...extension.getOffset()] };

@@ -1,7 +1,7 @@
 import { frozen } from "../support/hash.ts";
 import { uniqueNamer } from "../support/names.ts";
-import type { Sampler } from "./sampler.ts";
-import type { Texture } from "./texture.ts";
+import type { Animation } from "./animation.ts";
+import type { TextureBinding } from "./binding.ts";
 
 export type Vec3 = readonly [number, number, number];
 /** x, y, z, w. */
@@ -14,7 +14,7 @@ export interface Model {
   readonly meshes: readonly Mesh[];
   readonly materials: readonly ModelMaterial[];
   readonly skins: readonly Skin[];
-  readonly animationNames: readonly string[];
+  readonly animations: readonly Animation[];
   /** What the file held that is drawn differently or not at all. */
   readonly notes: readonly string[];
 }
@@ -67,18 +67,9 @@ export interface Mesh extends VertexData {
   readonly skin?: number;
   readonly indices: Uint32Array;
   readonly morphs: readonly MorphTarget[];
+  /** For an outline shell, the mesh that it is a copy of, and is posed and hidden with. */
+  readonly shellOf?: number;
 }
-
-/** A texture as it is bound to a slot. */
-export interface TextureBinding {
-  readonly texture: Texture;
-  readonly sampler: Sampler;
-  readonly uvSet: 0 | 1;
-  /** A column-major 3×2 matrix on the coordinates. */
-  readonly transform: readonly number[];
-}
-
-export const IDENTITY_UV_TRANSFORM: readonly number[] = [1, 0, 0, 1, 0, 0];
 
 /** A material as glTF states it. */
 export interface ModelMaterial {
@@ -126,11 +117,12 @@ export interface PartialModel {
   readonly nodes?: readonly Partial<ModelNode>[];
   readonly materials?: readonly Partial<ModelMaterial>[];
   readonly skins?: readonly Skin[];
+  readonly animations?: readonly Animation[];
 }
 
 /** A model made in code, from copies of its arrays. By default it has one node at the origin and one white material. */
 export function modelOf(
-  { meshes, nodes = [{}], materials = [{}], skins = [] }: PartialModel,
+  { meshes, nodes = [{}], materials = [{}], skins = [], animations = [] }: PartialModel,
 ): Model {
   if (meshes.length === 0) throw new RangeError("Cannot make a model of no meshes.");
   const misplaced = nodes.find(({ parent = -1 }, index) => parent >= index);
@@ -157,7 +149,7 @@ export function modelOf(
     })),
     materials: materials.map((material) => ({ ...MATERIAL_DEFAULTS, ...material })),
     skins: structuredClone(skins),
-    animationNames: [],
+    animations: structuredClone(animations),
     notes: [],
   });
 }

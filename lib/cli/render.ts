@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { frameFormatOf } from "../notebook/frame.ts";
 import { openLab } from "../notebook/lab.ts";
 import type { Size } from "../scene/camera.ts";
+import { change } from "../scene/change.ts";
 import { runCommand, showProgress, userPath } from "./command.ts";
 
 function parseSize(text: string): Size {
@@ -10,13 +11,31 @@ function parseSize(text: string): Size {
   return [Number(width), Number(height)];
 }
 
-async function render(model: string, { out, size }: { out: string; size?: Size }): Promise<void> {
+interface Options {
+  out: string;
+  size?: Size;
+  materials?: string;
+  camera?: string;
+  rig?: string;
+}
+
+async function render(
+  model: string,
+  { out, size, materials, camera, rig }: Options,
+): Promise<void> {
   frameFormatOf(out);
   const lab = await openLab();
   showProgress(`Loading ${model}`);
-  const scene = await lab.load(userPath(model), { size });
+  const scene = await lab.load(userPath(model), {
+    size,
+    materialFile: materials && userPath(materials),
+  });
   showProgress(`Drawing on ${lab.adapter}`);
-  const frame = await lab.render(scene);
+  const frame = await lab.render(
+    scene,
+    ...camera ? [change.camera(camera)] : [],
+    ...rig ? [change.rig(rig)] : [],
+  );
   await frame.save(userPath(out));
   showProgress("");
   for (const note of [...scene.model.notes, ...frame.expansions]) console.error(note);
@@ -25,12 +44,21 @@ async function render(model: string, { out, size }: { out: string; size?: Size }
 
 await runCommand(
   new Command("deno task render")
-    .description("Draws one frame of a model, with every part as cloth.")
+    .description(
+      "Draws one frame of a model, with the NAME.materials.json beside it if there is one.",
+    )
     .argument("<model>", "a glTF or GLB file")
     .requiredOption(
       "--out <file>",
       "a .png for the picture, or an .exr or .dds for scene-linear light",
     )
-    .option("--size <WxH>", "the size in pixels (default: 960x960)", parseSize)
+    .option(
+      "--size <WxH>",
+      "the size in pixels (default: the material file's, or 960x960)",
+      parseSize,
+    )
+    .option("--materials <file>", "another material file")
+    .option("--camera <name>", "one of the material file's cameras")
+    .option("--rig <name>", "one of its light rigs")
     .action(render),
 );

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Image } from "../assets/image.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
-import { selectParts } from "../scene/scene.ts";
+import { selectParts } from "../scene/parts.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";

@@ -15,6 +15,8 @@ import type { Change } from "../scene/change.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { carryPoints } from "../study/carry.ts";
+import { driftBetween, type DriftOptions } from "../study/drift.ts";
 import { lookupsAt } from "../study/lookups.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
@@ -154,6 +156,27 @@ export class Frame implements Drawing {
     return surveyor.pointAt(face, x, y);
   }
 
+  /** Carries points into another frame of the same meshes: how far each moves, and whether it is visible there. */
+  async carry(points: readonly Point[], to: Frame): Promise<Table> {
+    return tableOf(
+      await carryPoints(this.#readings, this.scene, frameOf(to, "carry points").scene, points),
+      {
+        caption:
+          "Each point's exact pixel position in two frames, and whether the second shows it.",
+        sources: { from: this, to },
+      },
+    );
+  }
+
+  /** For each part, how far its vertices' normals turn, and their positions and projections move, to another frame. */
+  drift(to: Frame, options?: DriftOptions): Table {
+    return tableOf(driftBetween(this.scene, frameOf(to, "measure drift").scene, options), {
+      caption:
+        "Posed vertices in two frames: the angle between normals, and the distance in the world and on screen.",
+      sources: { from: this, to },
+    });
+  }
+
   /** Terms at points: the GPU's value beside the twin's. With no names, every term outside a loop. */
   async probe(
     points: readonly Point[],
@@ -197,9 +220,7 @@ export class Frame implements Drawing {
     points: readonly Point[],
     { stored = this, ...options }: TwinOptions & { stored?: Frame } = {},
   ): Promise<Table> {
-    if (!(stored instanceof Frame)) {
-      throw new TypeError("Cannot predict: `stored` is not a frame. Is an await missing?");
-    }
+    frameOf(stored, "predict");
     return tableOf(await predict(this.#readings, this.scene, stored.scene, points, options), {
       caption:
         "Stored scene-linear pixels, and their predictions in units of the target's last place.",
@@ -238,6 +259,11 @@ export class Frame implements Drawing {
   [Symbol.for("Deno.customInspect")](): string {
     return `Frame ${this.id} (${this.scene.size.join("×")}${this.valid ? "" : ", invalid"})`;
   }
+}
+
+function frameOf(given: Frame, action: string): Frame {
+  if (given instanceof Frame) return given;
+  throw new TypeError(`Cannot ${action}: the other side is not a frame. Is an await missing?`);
 }
 
 /** The format that a file name asks a frame to be saved in. */

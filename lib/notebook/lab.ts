@@ -1,5 +1,5 @@
 import { ColumnTable } from "arquero";
-import { readGltf } from "../assets/gltf.ts";
+import { fileURLToPath } from "node:url";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
 import type { Figure } from "../figures/figure.ts";
@@ -8,7 +8,8 @@ import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
-import { type Scene, sceneOf, type SceneOptions } from "../scene/scene.ts";
+import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
+import type { Scene } from "../scene/scene.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
 import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
@@ -19,6 +20,8 @@ import { Shader } from "./shader.ts";
 
 /** The variable through which the notebook runner says where figure sets go. */
 export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
+
+const SAMPLE_PATH = fileURLToPath(new URL("../../data/sample/wren.gltf", import.meta.url));
 
 export type Exportable = Frame | Figure | Table;
 
@@ -44,16 +47,21 @@ export class Lab {
     return this.#gpu.adapter;
   }
 
-  /** A glTF or GLB file as a scene that frames it, with every part as cloth. */
-  async load(path: string, options?: SceneOptions): Promise<Scene> {
-    return sceneOf(await readGltf(path), options);
+  /** A glTF or GLB file as a scene. A part that its material file does not name is cloth. */
+  load(path: string, options?: LoadOptions): Promise<Scene> {
+    return loadScene(path, options);
+  }
+
+  /** The sample character, loaded as any model is. */
+  sample(options?: LoadOptions): Promise<Scene> {
+    return this.load(SAMPLE_PATH, options);
   }
 
   /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
     if (!Array.isArray(scene?.parts)) {
       throw new TypeError(
-        "Cannot render this: give a scene, from await lab.load(…) or sceneOf(…).",
+        "Cannot render this: give a scene, from await lab.load(…), await lab.sample() or sceneOf(…).",
       );
     }
     return await Frame.draw(this.#readings, scene, changes);

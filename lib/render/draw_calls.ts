@@ -4,8 +4,11 @@ import type { Run } from "../scene/frame_plan.ts";
  * Joins neighbouring runs that a raster pass draws alike, which saves a call for each. `likeness`
  * is undefined for a run whose own material takes part.
  */
-export function joinRuns(runs: readonly Run[], likeness: (run: Run) => string | undefined): Run[] {
-  const joined: Run[] = [];
+export function joinRuns<R extends Run>(
+  runs: readonly R[],
+  likeness: (run: R) => string | undefined,
+): R[] {
+  const joined: R[] = [];
   for (const run of runs) {
     const last = joined.at(-1);
     const continues = last && last.firstTriangle + last.triangleCount === run.firstTriangle &&

@@ -15,8 +15,10 @@ export interface Pipeline<P> {
 /** The fixed state of a raster pipeline. */
 export interface RasterState {
   readonly target?: GPUTextureFormat;
-  /** False for a pass that tests depth by itself. */
-  readonly hasDepth: boolean;
+  /** False for a draw that leaves its target as it is. */
+  readonly writesTarget?: boolean;
+  readonly depthCompare: GPUCompareFunction;
+  readonly depthWrite: boolean;
   readonly cullMode: GPUCullMode;
   readonly frontFace: GPUFrontFace;
 }
@@ -43,23 +45,29 @@ export class Pipelines {
   /** The program's entries are the vertex function and, if there is one, the fragment function. */
   raster(
     program: Program,
-    { target, hasDepth, cullMode, frontFace }: RasterState,
+    { target, writesTarget = true, depthCompare, depthWrite, cullMode, frontFace }: RasterState,
   ): Pipeline<GPURenderPipeline> {
     return this.#get(
       program,
-      [target, hasDepth, cullMode, frontFace].join(),
+      [target, writesTarget, depthCompare, depthWrite, cullMode, frontFace].join(),
       (module, [vertex, fragment]) =>
         this.device.createRenderPipeline({
           layout: "auto",
           vertex: { module, entryPoint: vertex },
           fragment: fragment
-            ? { module, entryPoint: fragment, targets: target ? [{ format: target }] : [] }
+            ? {
+              module,
+              entryPoint: fragment,
+              targets: target
+                ? [{ format: target, writeMask: writesTarget ? GPUColorWrite.ALL : 0 }]
+                : [],
+            }
             : undefined,
           primitive: { cullMode, frontFace },
           depthStencil: {
             format: DEPTH_FORMAT,
-            depthWriteEnabled: hasDepth,
-            depthCompare: hasDepth ? "greater" : "always",
+            depthWriteEnabled: depthWrite,
+            depthCompare,
           },
         }),
     );

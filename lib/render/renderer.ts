@@ -2,6 +2,7 @@ import type { FloatImage, Image } from "../assets/image.ts";
 import { singleImage, type Texture } from "../assets/texture.ts";
 import { planFrame, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, stackLayers } from "../scene/layers.ts";
+import { isBlended } from "../scene/render_state.ts";
 import { type Scene, supersampled } from "../scene/scene.ts";
 import { hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
@@ -128,7 +129,7 @@ export class Renderer {
       `${hashOf(scene.model)} ${scene.size}`,
       () => ({ capacity: FIRST_TILING.capacity }),
     );
-    const hasBlending = plan.runs.some(({ state }) => state.alpha === "blend");
+    const hasBlending = plan.runs.some(({ state }) => isBlended(state));
     let tiling: Tiling = { ...FIRST_TILING, capacity: hasBlending ? known.capacity : 0 };
 
     for (;;) {

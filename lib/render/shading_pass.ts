@@ -1,10 +1,11 @@
 import { hashOf } from "../support/hash.ts";
 import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
 import type { Batch } from "./batch.ts";
+import { isBlended } from "../scene/render_state.ts";
 import type { Scene } from "../scene/scene.ts";
 import { narrowTarget } from "../scene/target.ts";
 import { clipTo, type Region } from "./regions.ts";
-import { shadingInputs } from "./shared_inputs.ts";
+import { displacedVertices, shadingInputs } from "./shared_inputs.ts";
 import type { Visibility } from "./visibility_pass.ts";
 
 /** The scene-linear colours of one region. */
@@ -12,7 +13,7 @@ export interface Shading {
   readonly key: string;
   /** It starts with each pixel's float32 RGBA, multiplied by coverage. */
   readonly colors: GPUBuffer;
-  /** How many fragments came out infinite or NaN. */
+  /** How many fragments, and displaced vertices, came out infinite or NaN. */
   readonly nonFinite: GPUBuffer;
 }
 
@@ -34,7 +35,9 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
     const isCopied = earlier && stale.length < plan.runs.length;
     if (isCopied) batch.encoder.copyBufferToBuffer(earlier.colors, 0, colors, 0, colors.size);
     else batch.encoder.clearBuffer(colors);
-    batch.encoder.clearBuffer(nonFinite);
+    const badVertices = displacedVertices(batch, plan).nonFinite;
+    if (badVertices) batch.encoder.copyBufferToBuffer(badVertices, 0, nonFinite, 0, 4);
+    else batch.encoder.clearBuffer(nonFinite);
 
     const shared = {
       ...shadingInputs(batch, plan),
@@ -48,14 +51,14 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
     for (const { shader, bindings, state, bounds, firstTriangle, triangleCount } of stale) {
       const box = clipTo(region, bounds);
       if (!box) continue;
-      const isBlended = state.alpha === "blend";
+
       const run = {
         origin: [box.x, box.y],
         firstFace: 2 * firstTriangle,
         faceCount: 2 * triangleCount,
-        isBlended: Number(isBlended),
+        isBlended: Number(isBlended(state)),
       };
-      const [x, y] = isBlended
+      const [x, y] = isBlended(state)
         ? [region.capacity / 64, 1]
         : [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
       batch.dispatch(shader.pass("shade::shadeRun"), [shared, bindings, { run }], x, y);

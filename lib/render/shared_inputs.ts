@@ -1,6 +1,6 @@
 // The passes whose results every pixel shares: posed vertices and the shadow map.
 
-import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import { castsDisplaced, type FramePlan, sharedPass } from "../scene/frame_plan.ts";
 import { strideOf } from "../wgsl/layout.ts";
 import { type Bindings, link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
@@ -14,11 +14,11 @@ export function allocateTarget(
   format: GPUTextureFormat,
   [width, height]: readonly number[],
 ): ViewedTexture {
-  const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+  const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
   return allocator.texture({
     format,
     size: [width, height],
-    usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC,
+    usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC | COPY_DST,
   }, 4 * width * height);
 }
 
@@ -26,7 +26,7 @@ export function clearedDepth({ view }: ViewedTexture): GPURenderPassDepthStencil
   return { view, depthClearValue: 0, depthLoadOp: "clear", depthStoreOp: "store" };
 }
 
-export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
+function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
   return batch.cache.get(`vertices ${plan.keys.vertices}`, (allocator) => {
     const program = sharedPass(plan.scene, "passes::pose::poseVertices");
     const { type } = link(program).resources.find(({ name }) => name === "posed")!;
@@ -37,9 +37,36 @@ export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
   });
 }
 
+/** The vertices as they are drawn, and a count of those that a material made infinite or NaN. */
+export function displacedVertices(
+  batch: Batch,
+  plan: FramePlan,
+): { vertices: GPUBuffer; nonFinite?: GPUBuffer } {
+  if (plan.keys.displaced === plan.keys.vertices) return { vertices: posedVertices(batch, plan) };
+  return batch.cache.get(`displaced ${plan.keys.displaced}`, (allocator) => {
+    const undisplaced = posedVertices(batch, plan);
+    const [displaced, nonFinite] = [allocator.buffer(undisplaced.size), allocator.buffer(4)];
+    batch.encoder.copyBufferToBuffer(undisplaced, 0, displaced, 0, undisplaced.size);
+    batch.encoder.clearBuffer(nonFinite);
+    for (const { displacement, shader, bindings, firstVertex, vertexCount } of plan.runs) {
+      if (!displacement) continue;
+      const own = { undisplaced, displaced, nonFinite, span: [firstVertex, vertexCount] };
+      batch.dispatch(
+        shader.pass("displace::displaceVertices"),
+        [plan.bindings, bindings, own],
+        Math.ceil(vertexCount / 64),
+      );
+    }
+    return { vertices: displaced, nonFinite };
+  });
+}
+
 export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
   return batch.cache.get(`shadow ${plan.keys.shadow}`, (allocator) => {
-    const fromLight = { vertices: posedVertices(batch, plan), view: plan.lightView };
+    const vertices = castsDisplaced(plan.runs)
+      ? displacedVertices(batch, plan).vertices
+      : posedVertices(batch, plan);
+    const fromLight = { vertices, view: plan.lightView };
     const target = allocateTarget(allocator, DEPTH_FORMAT, plan.lightView.size);
     const pass = batch.encoder.beginRenderPass({
       colorAttachments: [],
@@ -57,14 +84,12 @@ export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
         ? sharedPass(plan.scene, "passes::raster::placeVertex")
         : run.shader.pass("raster::placeCorner", "raster::castMasked");
       const state = {
-        hasDepth: true,
+        depthCompare: "greater",
+        depthWrite: true,
         cullMode: "none",
         frontFace: run.isMirrored ? "cw" : "ccw",
       } as const;
-      batch.prepareDraw(pass, program, state, [plan.bindings, run.bindings, fromLight, {
-        region,
-        cutoff: run.state.cutoff,
-      }]);
+      batch.prepareDraw(pass, program, state, [plan.bindings, run.bindings, fromLight, { region }]);
       if (isSolid) pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
       else pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
     }
@@ -77,7 +102,8 @@ export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
 export function shadingInputs(batch: Batch, plan: FramePlan): Bindings {
   return {
     ...plan.bindings,
-    vertices: posedVertices(batch, plan),
+    vertices: displacedVertices(batch, plan).vertices,
+    undisplaced: posedVertices(batch, plan),
     shadowMap: shadowMap(batch, plan).view,
   };
 }

@@ -1,11 +1,13 @@
+import { type Draw, drawOrder } from "../scene/draw_order.ts";
 import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { NO_FACE } from "../scene/layers.ts";
+import { hashOf } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
 import { joinRuns } from "./draw_calls.ts";
-import { DEPTH_FORMAT } from "./pipelines.ts";
+import { DEPTH_FORMAT, type RasterState } from "./pipelines.ts";
 import { clipTo, type Region } from "./regions.ts";
 import type { ViewedTexture } from "./resource_cache.ts";
-import { allocateTarget, clearedDepth, posedVertices } from "./shared_inputs.ts";
+import { allocateTarget, clearedDepth, displacedVertices } from "./shared_inputs.ts";
 
 /** Which faces one region shows. */
 export interface Visibility {
@@ -21,9 +23,17 @@ export interface Visibility {
   lastShading?: { readonly key: string; readonly partKeys: readonly string[] };
 }
 
-/** The words in a `Fragment`: pixel, face, depth and next. */
-export const FRAGMENT_WORDS = 4;
+/** The words in a `Fragment`: pixel, face, depth, next and whether it multiplies. */
+export const FRAGMENT_WORDS = 5;
 const FACE_FORMAT = "r32uint";
+
+/** Depth is reversed. */
+const DEPTH_COMPARES = {
+  nearer: "greater",
+  nearerOrEqual: "greater-equal",
+  equal: "equal",
+  always: "always",
+} as const;
 
 let drawings = 0;
 
@@ -35,59 +45,87 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
     const depth = allocateTarget(allocator, DEPTH_FORMAT, region.size);
     const fragments = allocator.buffer(4 * (1 + FRAGMENT_WORDS * Math.max(region.capacity, 1)));
     const heads = allocator.buffer(region.capacity > 0 ? 4 * region.size[0] * region.size[1] : 4);
+    const order = drawOrder(plan.runs.filter(({ bounds }) => clipTo(region, bounds)));
+    // A pass cannot read the faces that it draws to, so the second one gets a copy of the first's.
+    const stencilSize = order.second.length > 0 ? region.size : [1, 1];
+    const stencilFaces = allocateTarget(allocator, FACE_FORMAT, stencilSize);
     const shared = {
-      vertices: posedVertices(batch, plan),
+      ...plan.bindings,
+      vertices: displacedVertices(batch, plan).vertices,
       region,
       fragments,
       heads,
       opaqueDepth: depth.view,
+      stencilFaces: stencilFaces.view,
     };
-    const runs = joinRuns(
-      plan.runs.filter(({ bounds }) => clipTo(region, bounds)),
-      ({ state, isMirrored }) =>
-        state.alpha === "mask" ? undefined : [state.alpha, state.doubleSided, isMirrored].join(),
-    );
-
-    function draw(descriptor: GPURenderPassDescriptor, drawn: Run[]): void {
-      const pass = batch.encoder.beginRenderPass(descriptor);
-      for (const { state, shader, bindings, isMirrored, firstTriangle, triangleCount } of drawn) {
-        const isBlended = state.alpha === "blend";
-        const program = state.alpha === "mask"
-          ? shader.pass("raster::placeCorner", "raster::recordMasked")
-          : sharedPass(
-            plan.scene,
-            "passes::raster::placeCorner",
-            `passes::raster::${isBlended ? "recordBlended" : "recordOpaque"}`,
-          );
-        batch.prepareDraw(pass, program, {
-          target: isBlended ? undefined : FACE_FORMAT,
-          hasDepth: !isBlended,
-          cullMode: state.doubleSided ? "none" : "back",
-          frontFace: isMirrored ? "cw" : "ccw",
-        }, [plan.bindings, bindings, shared, { cutoff: state.cutoff }]);
-        pass.draw(triangleCount * 3, 1, firstTriangle * 3);
-      }
-      pass.end();
-    }
 
     batch.encoder.clearBuffer(fragments, 0, 4);
     batch.encoder.clearBuffer(heads);
-    draw({
-      colorAttachments: [{
-        view: faces.view,
-        clearValue: [NO_FACE, 0, 0, 0],
-        loadOp: "clear",
-        storeOp: "store",
-      }],
-      depthStencilAttachment: clearedDepth(depth),
-    }, runs.filter(({ state }) => state.alpha !== "blend"));
-    const blended = runs.filter(({ state }) => state.alpha === "blend");
-    if (blended.length > 0) {
-      draw({
+    const drawOpaque = (draws: readonly Draw[], loadOp: GPULoadOp): void => {
+      const pass = batch.encoder.beginRenderPass({
+        colorAttachments: [{
+          view: faces.view,
+          clearValue: [NO_FACE, 0, 0, 0],
+          loadOp,
+          storeOp: "store",
+        }],
+        depthStencilAttachment: { ...clearedDepth(depth), depthLoadOp: loadOp },
+      });
+      for (
+        const draw of joinRuns(
+          draws,
+          (one) => one.isTested ? undefined : JSON.stringify(opaqueState(one)),
+        )
+      ) {
+        const program = draw.isTested
+          ? draw.shader.pass("raster::placeCorner", "raster::recordTested")
+          : sharedPass(plan.scene, "passes::raster::placeCorner", "passes::raster::recordOpaque");
+        batch.prepareDraw(pass, program, opaqueState(draw), [shared, draw.bindings]);
+        pass.draw(draw.triangleCount * 3, 1, draw.firstTriangle * 3);
+      }
+      pass.end();
+    };
+    drawOpaque(order.first, "clear");
+    if (order.second.length > 0) {
+      batch.encoder.copyTextureToTexture({ texture: faces.texture }, {
+        texture: stencilFaces.texture,
+      }, [...region.size]);
+      drawOpaque(order.second, "load");
+    } else shared.stencilFaces = faces.view;
+
+    if (order.blended.length > 0) {
+      const pass = batch.encoder.beginRenderPass({
         colorAttachments: [],
         depthStencilAttachment: { view: depth.view, depthReadOnly: true },
-      }, blended);
+      });
+      const program = sharedPass(
+        plan.scene,
+        "passes::raster::placeCorner",
+        "passes::raster::recordBlended",
+      );
+      for (const run of joinRuns(order.blended, (one) => hashOf(one.state) + one.isMirrored)) {
+        // The shader tests depth itself, since a late test would not undo what it has stored.
+        const state = { ...facing(run), depthCompare: "always", depthWrite: false } as const;
+        batch.prepareDraw(pass, program, state, [shared, run.bindings]);
+        pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
+      }
+      pass.end();
     }
     return { id: ++drawings, region, faces, fragments, heads };
   });
+}
+
+function facing({ state, isMirrored }: Run): Pick<RasterState, "cullMode" | "frontFace"> {
+  return { cullMode: state.cull, frontFace: isMirrored ? "cw" : "ccw" };
+}
+
+function opaqueState(draw: Draw): RasterState {
+  const { recordsFace: writesTarget, depthTest, depthWrite } = draw;
+  return {
+    ...facing(draw),
+    target: FACE_FORMAT,
+    writesTarget,
+    depthCompare: DEPTH_COMPARES[depthTest],
+    depthWrite,
+  };
 }

@@ -21,6 +21,9 @@ export interface View {
   readonly worldToClip: readonly number[];
   readonly eye: Vec3;
   readonly backward: Vec3;
+  readonly right: Vec3;
+  readonly up: Vec3;
+  readonly focal: number;
   readonly size: Size;
   readonly footprint: number;
 }
@@ -39,6 +42,12 @@ export function rotationTo(backward: Vec3): mat4 {
     vec3.negate([], backward),
     isVertical ? [0, 0, -backward[1]] : [0, 1, 0],
   );
+}
+
+/** The axes of a `View` that looks against a direction. */
+export function screenAxes(backward: Vec3): Pick<View, "backward" | "right" | "up"> {
+  const m = rotationTo(backward);
+  return { backward, right: [m[0], m[4], m[8]], up: [m[1], m[5], m[9]] };
 }
 
 export function unit(direction: ArrayLike<number>): Vec3 {
@@ -76,7 +85,8 @@ export function cameraView(
   return {
     worldToClip: mat4.multiply([], projection, worldToEye) as number[],
     eye: position,
-    backward,
+    ...screenAxes(backward),
+    focal,
     size,
     footprint,
   };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Mapping, MAPPING_SCHEMA } from "../assets/binding.ts";
 import { checkAxes } from "../assets/cube.ts";
 import { type Sampler, SAMPLER_SCHEMA } from "../assets/sampler.ts";
 import type { ColorSpace } from "../assets/srgb.ts";
@@ -10,19 +11,24 @@ import {
   type Texture,
 } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
-import { frozen } from "../support/hash.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
 import { type Light, LIGHT_SCHEMA } from "./light.ts";
+import { type Display, DISPLAY_SCHEMA } from "./display.ts";
+import { LOCAL_LIGHT_SCHEMA, type LocalLight } from "./local_lights.ts";
 import {
   byIdentifier,
+  type Material,
+  MATERIAL_SCHEMA,
   type Parameter,
   PARAMETER_SCHEMA,
-  type RenderState,
-  STATE_SCHEMA,
 } from "./material.ts";
-import { type Pose, POSE_SCHEMA } from "./pose.ts";
-import { type Display, DISPLAY_SCHEMA, PART_NAMES_SCHEMA, SIZE_SCHEMA } from "./scene.ts";
+import { type Convention, CONVENTION_SCHEMA, type Palette, PALETTE_SCHEMA } from "./palette.ts";
+import { type Posing, POSING_SCHEMA } from "./posing.ts";
+import { type RenderState, STATE_SCHEMA } from "./render_state.ts";
+import { PART_NAMES_SCHEMA } from "./parts.ts";
+import { SIZE_SCHEMA } from "./scene.ts";
 import { type Target, TARGET_SCHEMA } from "./target.ts";
 
 /** A replacement inside the materials of some parts. */
@@ -39,18 +45,28 @@ export type MaterialEdit =
   | { kind: "sampler"; target: string; fields: Partial<Sampler> }
   | { kind: "view"; target: string; view: ColorSpace }
   | { kind: "axes"; target: string; axes: string }
-  | { kind: "state"; fields: Partial<RenderState> };
+  | { kind: "mapping"; target: string; fields: Partial<Mapping> }
+  | { kind: "state"; fields: Partial<RenderState> }
+  | { kind: "bone"; name: string }
+  | { kind: "material"; material: Material | string };
+
+/** A new pose for all parts or some. */
+export type PoseEdit =
+  | { kind: "pose"; fields: Partial<Posing> }
+  | { kind: "animation"; target: string; time: number }
+  | { kind: "palette"; palette: Palette; options: Convention & { rotationsOnly: boolean } };
 
 /** A replacement in what all parts share. */
 export type SceneEdit =
   | { kind: "light"; fields: Partial<Light> }
-  | { kind: "camera"; fields: Partial<Camera> }
+  | { kind: "localLight"; target: string; fields: Partial<LocalLight> | null }
+  | { kind: "rig"; name: string }
+  | { kind: "camera"; fields: Partial<Camera> | string }
   | { kind: "display"; fields: Partial<Display> }
-  | { kind: "pose"; fields: Partial<Pose> }
   | { kind: "target"; format: Target }
   | { kind: "size"; size: Size };
 
-export type Edit = Readonly<(MaterialEdit & PartOptions) | SceneEdit>;
+export type Edit = Readonly<((MaterialEdit | PoseEdit) & PartOptions) | SceneEdit>;
 
 /** A named group of edits. */
 export interface Change {
@@ -59,7 +75,7 @@ export interface Change {
 }
 
 export interface PartOptions {
-  /** Names of parts or of their materials. By default, every part that has the target. */
+  /** Names of parts, of their materials or of nodes above them. By default, every part that has the target. */
   readonly parts?: string | readonly string[];
 }
 
@@ -68,8 +84,17 @@ export interface TermOptions extends PartOptions {
   readonly parameters?: Readonly<Record<string, Parameter>>;
 }
 
+export interface PaletteOptions extends PartOptions, Partial<Convention> {
+  /** Takes each bone's rotation alone, and leaves it where it is in its parent. */
+  readonly rotationsOnly?: boolean;
+}
+
 const PARTS = z.strictObject({ parts: PART_NAMES_SCHEMA });
 const TERM_OPTIONS = PARTS.extend({ parameters: byIdentifier(PARAMETER_SCHEMA).default({}) });
+
+const PALETTE_OPTIONS = PARTS.extend(CONVENTION_SCHEMA.shape).extend({
+  rotationsOnly: z.boolean().default(false),
+});
 
 /** An edit in one line, such as `term clothEndpoints.gate = 1.0`. */
 export function describeEdit(edit: Edit): string {
@@ -97,6 +122,19 @@ function replacementText(edit: Edit): string {
       return edit.view;
     case "axes":
       return edit.axes;
+    case "bone":
+    case "rig":
+      return edit.name;
+    case "material":
+      return typeof edit.material === "string"
+        ? edit.material
+        : `${edit.material.shade}, ${hashOf(edit.material).slice(0, 12)}`;
+    case "animation":
+      return `${edit.time} s`;
+    case "palette":
+      return `${Object.keys(edit.palette).length} bones, ${hashOf(edit.palette).slice(0, 12)}, ${
+        JSON.stringify(edit.options)
+      }`;
     case "target":
       return edit.format;
     case "size":
@@ -110,7 +148,7 @@ function single(edit: Edit): Change {
   return frozen({ name: describeEdit(edit), edits: [edit] });
 }
 
-function onParts(edit: MaterialEdit, options: PartOptions = {}): Change {
+function onParts(edit: MaterialEdit | PoseEdit, options: PartOptions = {}): Change {
   return single({ ...edit, ...checked(PARTS, options, `change a ${edit.kind}`) });
 }
 
@@ -176,6 +214,28 @@ export const change = {
   axes(slot: string, axes: string, options?: PartOptions): Change {
     return onParts({ kind: "axes", target: slot, axes: checkAxes(axes) }, options);
   },
+  /** Sets how a slot's texture meets the material: its UV set, transform, channels or green flip. */
+  mapping(slot: string, fields: Partial<Mapping>, options?: PartOptions): Change {
+    return onParts({
+      kind: "mapping",
+      target: slot,
+      fields: fieldsOf(MAPPING_SCHEMA, fields, "mapping"),
+    }, options);
+  },
+  /** Takes the object frame of a face, hair or skin from another node. */
+  bone(name: string, options?: PartOptions): Change {
+    return onParts({ kind: "bone", name: checked(z.string(), name, "use this bone") }, options);
+  },
+  /** Gives some parts another material: a value, or the name of one in the scene's material file. */
+  material(material: Material | string, options: Required<PartOptions>): Change {
+    checked(PARTS.required(), options, "change a material");
+    return onParts({
+      kind: "material",
+      material: typeof material === "string"
+        ? material
+        : checked(MATERIAL_SCHEMA, material, "use this material"),
+    }, options);
+  },
   state(fields: Partial<RenderState>, options?: PartOptions): Change {
     return onParts(
       { kind: "state", fields: fieldsOf(STATE_SCHEMA, fields, "render state") },
@@ -185,15 +245,49 @@ export const change = {
   light(fields: Partial<Light>): Change {
     return single({ kind: "light", fields: fieldsOf(LIGHT_SCHEMA, fields, "light") });
   },
-  camera(fields: Partial<Camera>): Change {
-    return single({ kind: "camera", fields: fieldsOf(CAMERA_SCHEMA, fields, "camera") });
+  /** Adds a point or spot light, which needs a position, or changes the one of that name. Null removes it. */
+  localLight(name: string, fields: Partial<LocalLight> | null): Change {
+    return single({
+      kind: "localLight",
+      target: checked(z.string(), name, "name a light"),
+      fields: fields === null ? null : fieldsOf(LOCAL_LIGHT_SCHEMA, fields, "light"),
+    });
+  },
+  /** Puts in the lights, environment and display that the scene's material file has under a name. */
+  rig(name: string): Change {
+    return single({ kind: "rig", name: checked(z.string(), name, "use this rig") });
+  },
+  /** Sets some of the camera's fields, or takes the camera of that name in the scene's material file. */
+  camera(fields: Partial<Camera> | string): Change {
+    return single({
+      kind: "camera",
+      fields: typeof fields === "string" ? fields : fieldsOf(CAMERA_SCHEMA, fields, "camera"),
+    });
   },
   display(fields: Partial<Display>): Change {
     return single({ kind: "display", fields: fieldsOf(DISPLAY_SCHEMA, fields, "display") });
   },
   /** Sets nodes' local transforms and morph weights. Those not named stay as they are. */
-  pose(fields: Partial<Pose>): Change {
-    return single({ kind: "pose", fields: fieldsOf(POSE_SCHEMA, fields, "pose") });
+  pose(fields: Partial<Posing>, options?: PartOptions): Change {
+    return onParts({ kind: "pose", fields: fieldsOf(POSING_SCHEMA, fields, "pose") }, options);
+  },
+  /** Sets what one of the model's animations moves to where it is at a time, in seconds. */
+  animation(name: string, time: number, options?: PartOptions): Change {
+    return onParts({
+      kind: "animation",
+      target: name,
+      time: checked(z.number().min(0), time, `play ${name} at this time`),
+    }, options);
+  },
+  /** Sets bones from a capture's skinning matrices, converted from its axes and units. */
+  palette(palette: Palette, options: PaletteOptions = {}): Change {
+    const { parts, ...rest } = checked(PALETTE_OPTIONS, options, "apply a palette");
+    return single({
+      kind: "palette",
+      palette: checked(PALETTE_SCHEMA, palette, "apply a palette"),
+      options: rest,
+      parts,
+    });
   },
   /** Stores the finished colour in a render target's format. */
   target(format: Target): Change {

@@ -1,15 +1,12 @@
 import { hashOf } from "../support/hash.ts";
 import type { Material } from "./material.ts";
-import type { Scene } from "./scene.ts";
+import { poseOf, type Scene } from "./scene.ts";
 
 /** The things that differ between two scenes of one mesh. One thing on several parts counts once. */
 export function differencesBetween(a: Scene, b: Scene): string[] {
   const sides = [
     [sceneFacts(a), sceneFacts(b)],
-    ...a.parts.map((
-      { material },
-      i,
-    ) => [materialFacts(material), materialFacts(b.parts[i].material)]),
+    ...a.parts.map((_, i) => [partFacts(a, i), partFacts(b, i)]),
   ];
   return [
     ...new Set(
@@ -33,25 +30,45 @@ function prefixed(prefix: string, fields: object): Record<string, unknown> {
 }
 
 function sceneFacts(
-  { model, shaders, pose, camera, light, size, target }: Scene,
+  { model, shaders, camera, light, localLights, size, target }: Scene,
 ): Record<string, unknown> {
-  return { model, shaders, pose, camera, size, target, ...prefixed("light", light) };
+  return {
+    model,
+    shaders,
+    camera,
+    size,
+    target,
+    ...prefixed("light", light),
+    ...prefixed("local light", localLights),
+  };
+}
+
+function partFacts(scene: Scene, part: number): Record<string, unknown> {
+  if (part >= scene.parts.length) return {};
+  return { pose: poseOf(scene, part), ...materialFacts(scene.parts[part].material) };
 }
 
 function materialFacts(
-  { shade, coverage, slots, parameters, state, edits }: Material,
+  { shade, coverage, displace, bone, slots, parameters, state, edits }: Material,
 ): Record<string, unknown> {
   return Object.assign(
-    { shade, coverage, ...prefixed("parameter", parameters), ...prefixed("state", state) },
+    {
+      shade,
+      coverage,
+      displace,
+      bone,
+      ...prefixed("parameter", parameters),
+      ...prefixed("state", state),
+    },
     Object.groupBy(edits, ({ kind, target }) => `${kind} ${target}`),
     ...Object.entries(slots).map((
-      [slot, { texture: { format, levels, view, axes }, sampler, uvSet, transform }],
+      [slot, { texture: { format, levels, view, axes }, sampler, ...mapping }],
     ) =>
       prefixed(`slot ${slot}`, {
         texture: [format, levels],
         view,
         axes,
-        mapping: [uvSet, transform],
+        ...mapping,
         ...sampler,
       })
     ),

@@ -1,14 +1,23 @@
-import { hashOf } from "../support/hash.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { modulesOf, type ShaderFiles } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
 import { cameraView, type View } from "./camera.ts";
+import { stencilSpansOf } from "./draw_order.ts";
 import { type Geometry, geometryOf } from "./geometry.ts";
 import { fitLight } from "./light.ts";
-import type { Material, RenderState } from "./material.ts";
-import { materialBindings, type MaterialShader, materialShader } from "./material_shader.ts";
-import { boundsOf, poseModel } from "./pose.ts";
-import type { Scene } from "./scene.ts";
+import { localLightsUniform } from "./local_lights.ts";
+import type { Material } from "./material.ts";
+import {
+  type Dependence,
+  materialBindings,
+  type MaterialShader,
+  materialShader,
+} from "./material_shader.ts";
+import { boundsOf, objectFrame, poseModel } from "./pose.ts";
+import { nodeNamed } from "./posing.ts";
+import { drawUniform, type RenderState } from "./render_state.ts";
+import { poseOf, type Scene } from "./scene.ts";
 
 /** Pixels from `x`, `y`, counted from the top left. */
 export interface Rectangle {
@@ -24,7 +33,9 @@ export interface PreparedMaterial {
   readonly bindings: Readonly<Record<string, unknown>>;
   readonly state: RenderState;
   /** What its coverage depends on. Undefined if nothing tests it. */
-  readonly coverage?: { readonly key: string; readonly readsLight: boolean };
+  readonly coverage?: Dependence;
+  /** Undefined if it moves no vertex. */
+  readonly displacement?: Dependence;
 }
 
 /** Consecutive visible parts that share a material, and so are drawn together. */
@@ -32,6 +43,8 @@ export interface Run extends PreparedMaterial {
   readonly parts: readonly number[];
   readonly firstTriangle: number;
   readonly triangleCount: number;
+  readonly firstVertex: number;
+  readonly vertexCount: number;
   readonly isMirrored: boolean;
   /** It covers no pixel outside this. */
   readonly bounds: Rectangle;
@@ -49,6 +62,7 @@ export interface FramePlan {
   /** Hashes of what each stage depends on. Equal keys mean equal results. */
   readonly keys: {
     readonly vertices: string;
+    readonly displaced: string;
     readonly shadow: string;
     readonly visibility: string;
     /** For each part, given the visibility. */
@@ -60,8 +74,17 @@ const prepared = memoByIdentity((files: ShaderFiles) =>
   memoByIdentity((material: Material): PreparedMaterial => {
     const shader = materialShader(files, material);
     const { state } = material;
-    const coverage = state.alpha === "opaque" ? undefined : shader.coverageInputs(material);
-    return { shader, bindings: materialBindings(material), state, coverage };
+    return {
+      shader,
+      bindings: { ...materialBindings(material), draw: frozen(drawUniform(state)) },
+      state,
+      coverage: state.alpha === "opaque"
+        ? undefined
+        : shader.dependenceOf("raster::passesAlphaTest", material),
+      displacement: material.displace === undefined
+        ? undefined
+        : shader.dependenceOf("displace::displaceVertex", material),
+    };
   })
 );
 
@@ -76,57 +99,107 @@ export function sharedPass({ shaders }: Scene, ...entries: string[]): Program {
 }
 
 export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => {
-  const geometry = geometryOf(scene.model);
-  const posed = poseModel(scene.model, scene.pose);
+  const { model, parts, size: [width, height] } = scene;
+  const geometry = geometryOf(model);
+  const poses = parts.map((_, part) => poseOf(scene, part));
+  const posed = poseModel(model, (part) => poses[part]);
   const view = cameraView(scene.camera, scene.size, scene.supersample ?? 1);
   // Hidden parts count too, so that hiding one does not move the others' shadow texels.
   const light = fitLight(scene.light, posed.hulls);
-  const materials = scene.parts.map(({ material }) => prepared(scene.shaders)(material));
-  const materialKeys = scene.parts.map(({ material }) => hashOf(material));
-
-  const groups: number[][] = [];
-  materials.forEach(({ state }, part) => {
-    const continues = materialKeys[part - 1] === materialKeys[part] &&
-      posed.mirrored[part - 1] === posed.mirrored[part];
-    if (state.visible) continues ? groups.at(-1)!.push(part) : groups.push([part]);
+  const materials = parts.map(({ material }) => prepared(scene.shaders)(material));
+  const materialKeys = parts.map(({ material }) => hashOf(material));
+  const objects = parts.map(({ material: { bone } }, part) => {
+    if (!materials[part].shader.readsObject) return undefined;
+    const node = bone === undefined ? geometry.ranges[part].mainNode : nodeNamed(model, bone);
+    return objectFrame(model, poses[part], node);
   });
-  const runs = groups.map((parts): Run => ({
-    ...materials[parts[0]],
-    parts,
-    firstTriangle: geometry.ranges[parts[0]].firstTriangle,
-    triangleCount: parts.reduce((sum, part) => sum + geometry.ranges[part].triangleCount, 0),
-    isMirrored: posed.mirrored[parts[0]],
-    bounds: screenBounds(parts.map((part) => posed.hulls[part]), view),
-  }));
+  const isShown = model.meshes.map(({ shellOf }, part) =>
+    materials[part].state.visible && materials[shellOf ?? part].state.visible
+  );
 
+  const likeness = parts.map((_, part) =>
+    JSON.stringify([isShown[part], materialKeys[part], posed.mirrored[part], objects[part]])
+  );
+  const groups: number[][] = [];
+  likeness.forEach((like, part) => {
+    if (isShown[part]) {
+      like === likeness[part - 1] ? groups.at(-1)!.push(part) : groups.push([part]);
+    }
+  });
+  const runs = groups.map((members): Run => {
+    const [material, object] = [materials[members[0]], objects[members[0]]];
+    const ranges = members.map((part) => geometry.ranges[part]);
+    return {
+      ...material,
+      bindings: object ? { ...material.bindings, object } : material.bindings,
+      parts: members,
+      firstTriangle: ranges[0].firstTriangle,
+      triangleCount: ranges.reduce((sum, range) => sum + range.triangleCount, 0),
+      firstVertex: ranges[0].firstVertex,
+      vertexCount: ranges.reduce((sum, range) => sum + range.vertexCount, 0),
+      isMirrored: posed.mirrored[members[0]],
+      // Only the shader knows where it puts a vertex.
+      bounds: material.displacement
+        ? { x: 0, y: 0, width, height }
+        : screenBounds(members.map((part) => posed.hulls[part]), view),
+    };
+  });
+
+  const lights = { light: light.uniform, localLights: localLightsUniform(scene.localLights) };
   const keyOf = (...inputs: unknown[]): string => hashOf(JSON.stringify(inputs));
-  const vertices = hashOf([scene.shaders, scene.model, scene.pose]);
-  const coverages = materials.map(({ coverage }) =>
-    coverage && [coverage.key, coverage.readsLight && light.uniform]
+  const inputsOf = (dependence?: Dependence): unknown[] | undefined =>
+    dependence && [
+      dependence.key,
+      dependence.reads.includes("light") && lights.light,
+      dependence.reads.includes("localLights") && hashOf(lights.localLights),
+    ];
+  const ofShown = (keyFor: (material: PreparedMaterial) => unknown): unknown[] =>
+    materials.map((material, part) => isShown[part] && keyFor(material));
+
+  const vertices = hashOf([scene.shaders, model, poses.map(hashOf).join()]);
+  const displaced = runs.some(({ displacement }) => displacement)
+    ? keyOf(vertices, view, ofShown(({ displacement }) => inputsOf(displacement)))
+    : vertices;
+  const shadow = keyOf(
+    castsDisplaced(runs) ? displaced : vertices,
+    light.view,
+    ofShown(({ state, coverage }) =>
+      state.castsShadow && [coverage && state.cutoff, inputsOf(coverage)]
+    ),
   );
-  const casters = materials.map(({ state }, part) =>
-    state.visible && state.castsShadow && [coverages[part]]
-  );
-  const shadow = keyOf(vertices, light.view, casters);
-  const surfaces = materials.map(({ state }, part) =>
-    state.visible && [state.alpha, state.doubleSided, state.alpha === "mask" && coverages[part]]
-  );
-  const lighting = keyOf(shadow, scene.light);
+  const surfaces = ofShown(({ state, coverage }) => {
+    const isAlphaTested = state.alpha === "mask" || (coverage && state.depthPrepass);
+    const { castsShadow: _, cutoff, ...fixed } = state;
+    return [Object.entries(fixed).sort(), isAlphaTested && [cutoff, inputsOf(coverage)]];
+  });
+  const lighting = keyOf(shadow, scene.light, hashOf(lights.localLights));
   return {
     scene,
     geometry,
     runs,
     view,
     lightView: light.view,
-    bindings: { ...geometry.bindings, ...posed.bindings, view, light: light.uniform },
+    bindings: {
+      ...geometry.bindings,
+      ...posed.bindings,
+      ...lights,
+      view,
+      stencilSpans: stencilSpansOf(runs),
+    },
     keys: {
       vertices,
+      displaced,
       shadow,
-      visibility: keyOf(vertices, view, surfaces),
+      visibility: keyOf(displaced, view, surfaces),
       shading: materialKeys.map((key) => key + lighting),
     },
   };
 });
+
+/** Whether the shadow map needs the displaced vertices, and so may depend on the camera. */
+export function castsDisplaced(runs: readonly Run[]): boolean {
+  return runs.some(({ displacement, state }) => displacement && state.castsShadow);
+}
 
 function screenBounds(
   hulls: readonly Float64Array[],

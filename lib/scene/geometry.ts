@@ -1,4 +1,4 @@
-import type { Mesh, Model } from "../assets/model.ts";
+import type { Mesh, Model, Skin } from "../assets/model.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { Columns } from "../wgsl/layout.ts";
 
@@ -6,15 +6,23 @@ import { Columns } from "../wgsl/layout.ts";
 export interface Joint {
   readonly node: number;
   readonly inverseBind?: Float32Array;
+  /** The least and greatest x, y and z, at rest, of the vertices that it moves. */
+  readonly box: Float64Array;
+  /** The sum of its weights. */
+  weight: number;
 }
 
 /** Where one mesh lies in the joined buffers, and how far it can reach. */
 export interface MeshRange {
   readonly firstTriangle: number;
   readonly triangleCount: number;
-  readonly firstChannel: number;
-  /** For each joint that moves it, the least and greatest x, y and z of those vertices at rest. */
-  readonly boxes: ReadonlyMap<number, Float64Array>;
+  readonly firstVertex: number;
+  readonly vertexCount: number;
+  /** Each mesh has its own stretch of the palette, as a draw call does, so it can be posed apart. */
+  readonly firstJoint: number;
+  readonly joints: readonly Readonly<Joint>[];
+  /** The node that moves it most. */
+  readonly mainNode: number;
   /** For each morph target, the farthest that it moves a vertex. */
   readonly morphReach: readonly number[];
 }
@@ -22,7 +30,7 @@ export interface MeshRange {
 /** A model's meshes joined into the buffers that the shaders read. */
 export interface Geometry {
   readonly vertexCount: number;
-  readonly joints: readonly Joint[];
+  readonly jointCount: number;
   readonly ranges: readonly MeshRange[];
   readonly bindings: {
     readonly restVertices: Columns;
@@ -47,34 +55,27 @@ export const geometryOf: (model: Model) => Geometry = memoByIdentity((model) => 
     );
   }
 
-  const joints: Joint[] = [];
-  const skinStarts = model.skins.map(({ joints: nodes, inverseBinds }) =>
-    joints.push(
-      ...nodes.map((node, i) => ({
-        node,
-        inverseBind: inverseBinds.subarray(i * 16, i * 16 + 16),
-      })),
-    ) - nodes.length
-  );
   const influences = new InfluenceList();
   const morphs = new MorphList();
   const indices = new Uint32Array(triangleCount * 3);
-  let [firstVertex, firstTriangle, firstChannel] = [0, 0, 0];
+  let [firstVertex, firstTriangle, firstChannel, firstJoint] = [0, 0, 0, 0];
 
   const ranges = meshes.map((mesh): MeshRange => {
-    const boxes = mesh.skin === undefined
-      ? influences.add(mesh, joints.push({ node: mesh.node }) - 1)
-      : influences.add(mesh, skinStarts[mesh.skin], model.skins[mesh.skin].joints.length);
+    const joints = influences.add(mesh, firstJoint, model.skins[mesh.skin!]);
     const morphReach = morphs.add(mesh, firstChannel);
     indices.set(mesh.indices.map((index) => index + firstVertex), firstTriangle * 3);
     const range = {
       firstTriangle,
       triangleCount: mesh.indices.length / 3,
-      firstChannel,
-      boxes,
+      firstVertex,
+      vertexCount: mesh.positions.length / 3,
+      firstJoint,
+      joints,
+      mainNode: joints.reduce((a, b) => b.weight > a.weight ? b : a).node,
       morphReach,
     };
-    firstVertex += mesh.positions.length / 3;
+    firstVertex += range.vertexCount;
+    firstJoint += joints.length;
     firstTriangle += range.triangleCount;
     firstChannel += mesh.morphs.length;
     return range;
@@ -104,7 +105,7 @@ export const geometryOf: (model: Model) => Geometry = memoByIdentity((model) => 
     }),
     indices,
   };
-  return { vertexCount, joints, ranges, bindings };
+  return { vertexCount, jointCount: firstJoint, ranges, bindings };
 });
 
 /** The non-zero joint weights of each vertex, scaled to sum to one. */
@@ -112,18 +113,28 @@ class InfluenceList {
   readonly spans: number[] = [];
   readonly columns = { joint: [] as number[], weight: [] as number[] };
 
-  /** A mesh with no `jointCount` is rigid. Returns its `MeshRange.boxes`. */
-  add(mesh: Mesh, firstJoint: number, jointCount?: number): Map<number, Float64Array> {
-    const boxes = new Map<number, Float64Array>();
+  /** A mesh with no skin is rigid. Returns the joints that it uses. */
+  add(mesh: Mesh, firstJoint: number, skin?: Skin): Joint[] {
+    const joints: Joint[] = [];
+    const places = new Map<number, number>();
+    const jointCount = skin?.joints.length;
     const count = mesh.positions.length / 3;
     const width = jointCount === undefined ? 0 : mesh.weights.length / count;
     const attach = (vertex: number, joint: number, weight: number): void => {
-      this.columns.joint.push(joint);
-      this.columns.weight.push(weight);
-      if (!boxes.has(joint)) {
-        boxes.set(joint, new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3));
+      if (!places.has(joint)) {
+        places.set(joint, joints.length);
+        joints.push({
+          node: skin?.joints[joint] ?? mesh.node,
+          inverseBind: skin?.inverseBinds.subarray(joint * 16, joint * 16 + 16),
+          box: new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3),
+          weight: 0,
+        });
       }
-      const box = boxes.get(joint)!;
+      const place = places.get(joint)!;
+      this.columns.joint.push(firstJoint + place);
+      this.columns.weight.push(weight);
+      joints[place].weight += weight;
+      const { box } = joints[place];
       for (let axis = 0; axis < 3; axis++) {
         box[axis] = Math.min(box[axis], mesh.positions[vertex * 3 + axis]);
         box[axis + 3] = Math.max(box[axis + 3], mesh.positions[vertex * 3 + axis]);
@@ -142,12 +153,12 @@ class InfluenceList {
             `Cannot skin ${mesh.name}: it uses joint ${mesh.joints[i]} of ${jointCount}.`,
           );
         }
-        attach(vertex, firstJoint + mesh.joints[i], mesh.weights[i] / total);
+        attach(vertex, mesh.joints[i], mesh.weights[i] / total);
       }
-      if (total === 0) attach(vertex, firstJoint, 1);
+      if (total === 0) attach(vertex, 0, 1);
       this.spans.push(start, this.columns.joint.length);
     }
-    return boxes;
+    return joints;
   }
 }
 

@@ -1,7 +1,7 @@
 import { mat4, vec3 } from "gl-matrix";
 import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
-import { rotationTo, unit, type View } from "./camera.ts";
+import { rotationTo, screenAxes, unit, type View } from "./camera.ts";
 import { boundsOf, VEC3_SCHEMA } from "./pose.ts";
 
 export const LIGHT_SCHEMA = z.strictObject({
@@ -66,7 +66,9 @@ export function fitLight(
     view: {
       worldToClip,
       eye: eye as unknown as Vec3,
-      backward: direction,
+      ...screenAxes(direction),
+      // Its projection is parallel. This is the lens that would cover as much from its eye.
+      focal: 2,
       size: [texels, texels],
       footprint: 1,
     },

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { IDENTITY_UV_TRANSFORM, type TextureBinding } from "../assets/model.ts";
-import { type Sampler, SAMPLER_DEFAULTS, SAMPLER_SCHEMA } from "../assets/sampler.ts";
-import { checkTexture, type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
-import { textureOf } from "../assets/texture_tools.ts";
+import { MAPPING_SCHEMA, type TextureBinding } from "../assets/binding.ts";
+import { SAMPLER_SCHEMA } from "../assets/sampler.ts";
+import { checkTexture, describeTexture, type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
 import { isIdentifier } from "../wgsl/modules.ts";
+import { type RenderState, STATE_SCHEMA } from "./render_state.ts";
 
 /** A number, a vector of 2 to 4, or a column-major 3×3 or 4×4 matrix. */
 export type Parameter = number | readonly number[];
@@ -38,26 +38,6 @@ export function textureTypeOf({ kind }: Texture): string {
   return `texture_${kind.replace("-", "_")}<f32>`;
 }
 
-export const STATE_SCHEMA = z.strictObject({
-  /** `mask` tests coverage against `cutoff`. `blend` uses it as opacity, and tests it for shadows. */
-  alpha: z.enum(["opaque", "mask", "blend"]),
-  cutoff: z.number(),
-  doubleSided: z.boolean(),
-  castsShadow: z.boolean(),
-  visible: z.boolean(),
-}).readonly();
-
-/** How a part is rasterised. */
-export type RenderState = z.infer<typeof STATE_SCHEMA>;
-
-export const STATE_DEFAULTS: RenderState = {
-  alpha: "opaque",
-  cutoff: 0.5,
-  doubleSided: false,
-  castsShadow: true,
-  visible: true,
-};
-
 /** A rewrite of a material's shader. */
 export type ShaderEdit =
   | {
@@ -82,6 +62,10 @@ export interface Material {
   readonly shade: string;
   /** The qualified name of a `fn (Surface) -> f32` that gives opacity. Without one it is 1. */
   readonly coverage?: string;
+  /** The qualified name of a `fn (Surface) -> vec3f` that gives each vertex a new world position. */
+  readonly displace?: string;
+  /** The node whose frame is the shaders' `object`. By default, the one that most moves the part. */
+  readonly bone?: string;
   readonly slots: Readonly<Record<string, TextureBinding>>;
   readonly parameters: Readonly<Record<string, Parameter>>;
   readonly state: RenderState;
@@ -95,13 +79,10 @@ const WHOLE_TEXTURE = TEXTURE_SCHEMA.transform((texture) =>
 export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   shade: z.string(),
   coverage: z.string().optional(),
+  displace: z.string().optional(),
+  bone: z.string().optional(),
   slots: byIdentifier(
-    z.strictObject({
-      texture: WHOLE_TEXTURE,
-      sampler: SAMPLER_SCHEMA,
-      uvSet: z.literal([0, 1]),
-      transform: z.array(z.number()).length(6),
-    }),
+    MAPPING_SCHEMA.unwrap().extend({ texture: WHOLE_TEXTURE, sampler: SAMPLER_SCHEMA }),
   )
     .refine(
       (slots) => !("shadow" in slots),
@@ -112,17 +93,21 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   edits: z.array(z.custom<ShaderEdit>()),
 });
 
-/** A texture on UV set 0. */
-export function bindTexture(texture: Texture, sampler: Partial<Sampler> = {}): TextureBinding {
-  return {
-    texture,
-    sampler: { ...SAMPLER_DEFAULTS, ...sampler },
-    uvSet: 0,
-    transform: IDENTITY_UV_TRANSFORM,
-  };
+/** A value for one of a material's parameters, if it has that one's type. */
+export function checkParameter(material: Material, name: string, value: Parameter): Parameter {
+  const [expected, given] = [material.parameters[name], value].map(parameterType);
+  if (expected === given) return value;
+  throw new TypeError(`Cannot set ${name} to a ${given}: it is a ${expected}.`);
 }
 
-/** A 1×1 linear texture of four bytes. */
-export function constantTexture(rgba: readonly number[]): Texture {
-  return textureOf({ width: 1, height: 1, data: new Uint8Array(rgba) }, { colorSpace: "linear" });
+/** A texture for one of a material's slots, if it is of that slot's kind. */
+export function checkSlotTexture(material: Material, slot: string, texture: Texture): Texture {
+  const { kind } = material.slots[slot].texture;
+  if (texture.kind === kind) return texture;
+  const mend = kind === "cube"
+    ? "Make one with cubeFromPanorama or stackTextures"
+    : "Take layers with sliceTexture, or join them with stackTextures";
+  throw new TypeError(
+    `Cannot bind ${describeTexture(texture)} to ${slot}, which takes a ${kind} texture. ${mend}.`,
+  );
 }

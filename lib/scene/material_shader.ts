@@ -1,4 +1,5 @@
 import { mat3 } from "gl-matrix";
+import { routingOf } from "../assets/binding.ts";
 import { axesRows, WORLD_AXES } from "../assets/cube.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
 import { frozen, hashOf } from "../support/hash.ts";
@@ -17,21 +18,38 @@ import { type Material, parameterType, type ShaderEdit, textureTypeOf } from "./
 const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
 /** The modules whose resources the renderer binds for a material. */
-const BOUND_MODULES = [INPUTS, "package::light", "package::view", "package::geometry"];
-const SIGNATURES = ["(Surface) -> vec3<f32>", "(Surface) -> f32"];
+const BOUND_MODULES = ["inputs", "light", "local_lights", "object", "view", "geometry"]
+  .map((name) => `package::${name}`);
+
+/** The functions that a material can have, and the type that each returns. */
+const ROLES = { shade: "vec3<f32>", coverage: "f32", displace: "vec3<f32>" };
+type Role = keyof typeof ROLES;
+
+/** What one of a material's functions depends on. */
+export interface Dependence {
+  /** A hash of its code, and of what it reads of its own material. */
+  readonly key: string;
+  /** The names of all the resources that it reads. */
+  readonly reads: readonly string[];
+}
 
 /** A material's WGSL with its edits applied. Materials that differ only in values share one. */
 export class MaterialShader {
-  /** The material's own functions: `shade`, then `coverage` if it has one. */
+  /** The material's own functions, in the order of `roles`. */
   readonly program: Program;
+  /** Whether it reads the frame of its bone. */
+  readonly readsObject: boolean;
   readonly #passes = new Map<string, Program>();
   #plainModules?: Modules;
   #probeModules?: Modules;
 
-  constructor(readonly shader: Shader) {
+  constructor(readonly shader: Shader, readonly roles: readonly Role[]) {
     this.program = new Program(shader.modules, shader.entries);
     refuseImplicitDerivatives(this.program);
-    this.program.entries.forEach((fn, i) => refuseOtherSignature(this.program, fn, SIGNATURES[i]));
+    this.program.entries.forEach((fn, i) =>
+      refuseOtherSignature(this.program, fn, `(Surface) -> ${ROLES[roles[i]]}`)
+    );
+    this.readsObject = resourcesOf(this.program).some(({ name }) => name === "object");
     for (const { name, declaration } of resourcesOf(this.program)) {
       if (BOUND_MODULES.includes(declaration.srcModule.modulePath)) continue;
       const problem =
@@ -51,7 +69,7 @@ export class MaterialShader {
       const paths = entries.map((entry) => `package::passes::${entry}`);
       const modules = key.startsWith("probe::")
         ? this.#instrumented()
-        : this.#plainModules ??= withEntryModule(this.shader);
+        : this.#plainModules ??= withEntryModule(this.shader, this.roles);
       this.#passes.set(key, new Program(modules, paths));
     }
     return this.#passes.get(key)!;
@@ -60,14 +78,14 @@ export class MaterialShader {
   #instrumented(): Modules {
     if (!this.#probeModules) {
       const instrumented = instrument(this.shader);
-      this.#probeModules = withEntryModule(instrumented, instrumented.sites);
+      this.#probeModules = withEntryModule(instrumented, this.roles, instrumented.sites);
     }
     return this.#probeModules;
   }
 
-  /** What decides a material's coverage, and so its visibility: that code, and what it reads. */
-  coverageInputs(material: Material): { key: string; readsLight: boolean } {
-    const program = this.pass("raster::passesAlphaTest");
+  /** What a pass's entry depends on, so that visibility is redrawn only when that changes. */
+  dependenceOf(entry: string, material: Material): Dependence {
+    const program = this.pass(entry);
     const bindings = materialBindings(material);
     const code = program.globals.filter(({ srcModule }) => srcModule.modulePath !== INPUTS)
       .map(({ srcModule, declElem }) => srcModule.src.slice(declElem!.start, declElem!.end));
@@ -79,8 +97,8 @@ export class MaterialShader {
         : bindings[resource.name]
     );
     return {
-      key: hashOf([material.state.cutoff, code, values]),
-      readsLight: resourcesOf(program).some(({ name }) => name === "light"),
+      key: hashOf([material.bone, code, values]),
+      reads: resourcesOf(program).map(({ name }) => name),
     };
   }
 }
@@ -88,10 +106,12 @@ export class MaterialShader {
 const shaders = new RecentResults<MaterialShader>(256);
 
 export function materialShader(files: ShaderFiles, material: Material): MaterialShader {
-  const { shade, coverage, edits } = material;
+  const { edits } = material;
+  const roles = (Object.keys(ROLES) as Role[]).filter((role) => material[role] !== undefined);
+  const entries = roles.map((role) => material[role]!);
   const inputs = inputDeclarations(material);
   const isAnisotropic = Object.values(material.slots).some(({ sampler }) => sampler.anisotropy > 1);
-  return shaders.get(hashOf([files, shade, coverage, inputs, isAnisotropic, edits]), () => {
+  return shaders.get(hashOf([files, roles, entries, inputs, isAnisotropic, edits]), () => {
     const modules = {
       ...modulesOf(files),
       [INPUTS]: generatedModule(inputs),
@@ -100,7 +120,8 @@ export function materialShader(files: ShaderFiles, material: Material): Material
     // Functions go first, so that replacing one never undoes an edit to a term below it.
     const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
     return new MaterialShader(
-      ordered.reduce(applyEdit, { modules, entries: coverage ? [shade, coverage] : [shade] }),
+      ordered.reduce(applyEdit, { modules, entries }),
+      roles,
     );
   });
 }
@@ -109,7 +130,8 @@ export function materialShader(files: ShaderFiles, material: Material): Material
 export function materialBindings({ slots, parameters }: Material): Record<string, unknown> {
   const bindings: Record<string, unknown> = { parameters };
   const mappings: Record<string, unknown> = {};
-  for (const [name, { texture, sampler, uvSet, transform }] of Object.entries(slots)) {
+  for (const [name, binding] of Object.entries(slots)) {
+    const { texture, sampler, uvSet, transform, channels, flipGreen } = binding;
     bindings[`${name}Map`] = texture;
     bindings[`${name}Sampler`] = sampler;
     mappings[name] = {
@@ -118,6 +140,8 @@ export function materialBindings({ slots, parameters }: Material): Record<string
       bias: sampler.bias,
       isAnisotropic: Number(sampler.anisotropy > 1),
       isSigned: Number(FORMATS[texture.format].numeric === "snorm"),
+      greenSign: flipGreen ? -1 : 1,
+      ...routingOf(channels),
       axes: mat3.transpose([], axesRows(texture.axes ?? WORLD_AXES).flat()),
     };
   }
@@ -161,16 +185,24 @@ function applyEdit(shader: Shader, edit: ShaderEdit): Shader {
 /** Adds `package::material`, through which every pass calls a material. */
 function withEntryModule(
   { modules, entries }: Shader,
+  roles: readonly Role[],
   sites: readonly string[] = [],
 ): Record<string, MappedText> {
-  const [shade, coverage = "1.0"] = entries.map((entry, i) =>
-    `${entry}(${sites[i] ? `${sites[i]}, ` : ""}surface)`
+  const { shade, coverage = "1.0", displace }: Partial<Record<Role, string>> = Object.fromEntries(
+    roles.map((role, i) => [role, `${entries[i]}(${sites[i] ? `${sites[i]}, ` : ""}surface)`]),
   );
+  // A probe reads the terms of a displacement at a vertex, since that is where they are computed.
+  const atCorner =
+    "package::surface::surfaceAtVertex(package::surface::nearestCorner(face, pixel))";
   return {
     ...modules,
     "package::material": generatedModule(
       `fn shade(surface: ${SURFACE}) -> vec3f { return ${shade}; }`,
       `fn coverage(surface: ${SURFACE}) -> f32 { return ${coverage}; }`,
+      `fn displace(surface: ${SURFACE}) -> vec3f { return ${displace ?? "surface.position"}; }`,
+      `fn displaceCorner(face: u32, pixel: vec2f) { ${
+        displace ? `_ = displace(${atCorner});` : ""
+      } }`,
     ),
   };
 }

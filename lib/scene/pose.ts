@@ -1,26 +1,24 @@
-import { mat4, quat } from "gl-matrix";
+import { mat3, mat4, quat, vec3 } from "gl-matrix";
 import { z } from "zod";
-import type { Model } from "../assets/model.ts";
+import type { Model, ModelNode } from "../assets/model.ts";
+import { frozen } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { geometryOf } from "./geometry.ts";
 
 export const VEC3_SCHEMA = z.tuple([z.number(), z.number(), z.number()]).readonly();
 
-const QUATERNION = z.tuple([z.number(), z.number(), z.number(), z.number()]).readonly()
-  .refine((q) => Math.hypot(...q) > 0, "a rotation cannot be all zeros");
-
-export const POSE_SCHEMA = z.strictObject({
-  /** Local transforms by node name. Each one given takes the place of the node's own. */
-  nodes: z.record(
-    z.string(),
-    z.strictObject({ translation: VEC3_SCHEMA, rotation: QUATERNION, scale: VEC3_SCHEMA })
-      .partial(),
-  ),
-  /** Weights by morph target name. */
-  morphs: z.record(z.string(), z.number()),
-}).readonly();
+/** A node's place in its parent. */
+export type Transform = Pick<ModelNode, "translation" | "rotation" | "scale">;
 
 /** What differs from the model as it was saved. */
-export type Pose = z.infer<typeof POSE_SCHEMA>;
+export interface Pose {
+  /** By node name. Each field given takes the place of the node's own. */
+  readonly nodes: Readonly<Record<string, Partial<Transform>>>;
+  /** By part name, the weights of all its morph targets. */
+  readonly morphs: Readonly<Record<string, readonly number[]>>;
+}
+
+export const SAVED_POSE: Pose = frozen({ nodes: {}, morphs: {} });
 
 /** A model in a pose: what the pose pass reads, and bounds that need no readback. */
 export interface Posed {
@@ -35,55 +33,80 @@ function own<T>(record: Readonly<Record<string, T>>, name: string): T | undefine
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-export function poseModel(model: Model, pose: Pose): Posed {
-  const { joints, ranges } = geometryOf(model);
-  const worlds: mat4[] = [];
-  for (const node of model.nodes) {
-    const posed = own(pose.nodes, node.name);
-    const rotation = quat.normalize([], posed?.rotation ?? node.rotation);
-    const local = mat4.fromRotationTranslationScale(
-      [],
-      rotation,
-      posed?.translation ?? node.translation,
-      posed?.scale ?? node.scale,
-    );
-    worlds.push(node.parent < 0 ? local : mat4.multiply(local, worlds[node.parent], local));
-  }
-  const palette = new Float32Array(joints.length * 16);
-  joints.forEach(({ node, inverseBind }, i) => {
-    palette.set(inverseBind ? mat4.multiply([], worlds[node], inverseBind) : worlds[node], i * 16);
-  });
-  const weights = model.meshes.flatMap(({ morphs }) =>
-    morphs.map(({ name, weight }) => own(pose.morphs, name) ?? weight)
-  );
+export function transformIn(pose: Pose, node: ModelNode): Transform {
+  const { translation, rotation, scale } = { ...node, ...own(pose.nodes, node.name) };
+  return { translation, rotation, scale };
+}
+
+export function morphWeightsIn(model: Model, pose: Pose, mesh: number): readonly number[] {
+  const { name, morphs } = model.meshes[model.meshes[mesh].shellOf ?? mesh];
+  return own(pose.morphs, name) ?? morphs.map(({ weight }) => weight);
+}
+
+export function matrixOf({ translation, rotation, scale }: Transform): mat4 {
+  return mat4.fromRotationTranslationScale([], quat.normalize([], rotation), translation, scale);
+}
+
+const worldsByModel = memoByIdentity((nodes: Model["nodes"]) =>
+  memoByIdentity((pose: Pose) => {
+    const worlds: mat4[] = [];
+    for (const node of nodes) {
+      const local = matrixOf(transformIn(pose, node));
+      worlds.push(node.parent < 0 ? local : mat4.multiply(local, worlds[node.parent], local));
+    }
+    return worlds;
+  })
+);
+
+/** Each node's matrix to the world. */
+export function worldsOf({ nodes }: Model, pose: Pose): readonly mat4[] {
+  return worldsByModel(nodes)(pose);
+}
+
+/** The `object` uniform of the shaders: where a node is, and how it has turned since it was saved. */
+export function objectFrame(model: Model, pose: Pose, node: number): object {
+  const world = worldsOf(model, pose)[node];
+  const fromSaved = mat3.invert([], mat3.fromMat4([], worldsOf(model, SAVED_POSE)[node]));
+  const turn = mat3.multiply([], mat3.fromMat4([], world), fromSaved ?? mat3.create()) as number[];
+  const axes = [0, 3, 6].flatMap((at) => [...vec3.normalize([], turn.slice(at, at + 3))]);
+  return { axes, origin: mat4.getTranslation([], world) };
+}
+
+/** Poses each mesh, by default as it was saved. */
+export function poseModel(model: Model, poseOf: (mesh: number) => Pose = () => SAVED_POSE): Posed {
+  const { ranges, jointCount } = geometryOf(model);
+  const palette = new Float32Array(jointCount * 16);
+  const weights = ranges.map((_, mesh) => morphWeightsIn(model, poseOf(mesh), mesh));
 
   // A skinned vertex is a weighted mean of points, each inside its joint's moved box.
-  const hulls = ranges.map(({ boxes, morphReach, firstChannel }) => {
+  const hulls = ranges.map(({ joints, firstJoint, morphReach }, mesh) => {
+    const worlds = worldsOf(model, poseOf(mesh));
     const margin = morphReach.reduce(
-      (sum, reach, i) => sum + reach * Math.abs(weights[firstChannel + i]),
+      (sum, reach, i) => sum + reach * Math.abs(weights[mesh][i]),
       0,
     );
-    const hull = new Float64Array(boxes.size * 24);
+    const hull = new Float64Array(joints.length * 24);
     let at = 0;
-    for (const [joint, box] of boxes) {
+    joints.forEach(({ node, inverseBind, box }, i) => {
+      const start = (firstJoint + i) * 16;
+      palette.set(inverseBind ? mat4.multiply([], worlds[node], inverseBind) : worlds[node], start);
       for (let corner = 0; corner < 8; corner++) {
         const x = corner & 1 ? box[3] + margin : box[0] - margin;
         const y = corner & 2 ? box[4] + margin : box[1] - margin;
         const z = corner & 4 ? box[5] + margin : box[2] - margin;
-        for (let m = joint * 16; m < joint * 16 + 3; m++) {
+        for (let m = start; m < start + 3; m++) {
           hull[at++] = palette[m] * x + palette[m + 4] * y + palette[m + 8] * z + palette[m + 12];
         }
       }
-    }
+    });
     return hull;
   });
-  const mirrored = ranges.map(({ boxes }) => {
-    const joint = boxes.keys().next().value!;
-    return mat4.determinant(palette.subarray(joint * 16, joint * 16 + 16)) < 0;
-  });
+  const mirrored = ranges.map(({ firstJoint }) =>
+    mat4.determinant(palette.subarray(firstJoint * 16, firstJoint * 16 + 16)) < 0
+  );
   // The extra weight keeps the buffer from being empty.
   return {
-    bindings: { palette, morphWeights: new Float32Array([...weights, 0]) },
+    bindings: { palette, morphWeights: new Float32Array([...weights.flat(), 0]) },
     hulls,
     mirrored,
   };

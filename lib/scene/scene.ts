@@ -1,50 +1,46 @@
 import { z } from "zod";
 import type { Model } from "../assets/model.ts";
+import type { Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
 import { frozen, hashOf } from "../support/hash.ts";
-import { unknownName } from "../support/names.ts";
+
 import { readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
 import { type Camera, framingCamera, type Size } from "./camera.ts";
-import { clothFrom } from "./cloth.ts";
+import { type Display, DISPLAY_DEFAULTS } from "./display.ts";
+import { FAMILIES, withGltfMaterial } from "./families/mod.ts";
 import { type Light, LIGHT_DEFAULTS } from "./light.ts";
+import type { LocalLights } from "./local_lights.ts";
 import { type Material, MATERIAL_SCHEMA } from "./material.ts";
-import { type Pose, poseModel, VEC3_SCHEMA } from "./pose.ts";
+import { type Outline, withOutlines } from "./outlines.ts";
+import { ALL_OUTLINES, entriesByPart, type Part } from "./parts.ts";
+import { type Pose, poseModel, SAVED_POSE } from "./pose.ts";
+import { nodeNamed } from "./posing.ts";
 import type { Target } from "./target.ts";
-
-export const DISPLAY_SCHEMA = z.strictObject({
-  /** In stops. */
-  exposure: z.number(),
-  /** `shoulder` eases highlights towards white; `clip` cuts them off. Both then encode as sRGB. */
-  transform: z.enum(["shoulder", "clip"]),
-  /** Linear, and not affected by exposure. */
-  backdrop: VEC3_SCHEMA,
-}).readonly();
-
-/** How scene-linear light becomes a picture. */
-export type Display = z.infer<typeof DISPLAY_SCHEMA>;
-
-const DISPLAY_DEFAULTS: Display = {
-  exposure: -0.8,
-  transform: "shoulder",
-  backdrop: [0.045, 0.055, 0.075],
-};
 
 const SIDE = z.int().min(1).max(8192);
 export const SIZE_SCHEMA = z.tuple([SIDE, SIDE]).readonly();
-
-/** One mesh of the model, and what shades it. */
-export interface Part {
-  readonly name: string;
-  /** The name of its material in the model. It selects the part too. */
-  readonly materialName: string;
-  readonly material: Material;
-}
 
 /** One edit in a scene's past. */
 export interface Applied {
   readonly change: string;
   readonly edit: string;
   readonly hash: string;
+}
+
+/** All the light of a scene, and how it is displayed. */
+export interface Rig {
+  readonly light: Light;
+  readonly localLights: LocalLights;
+  readonly display: Display;
+  /** For every `environment` slot. Without one they stay as they are. */
+  readonly environment?: Texture;
+}
+
+/** What a material file has named, for changes to refer to. */
+export interface Presets {
+  readonly materials: Readonly<Record<string, Material>>;
+  readonly cameras: Readonly<Record<string, Camera>>;
+  readonly rigs: Readonly<Record<string, Rig>>;
 }
 
 /** Everything that decides a frame. It is frozen; a change makes another. */
@@ -56,18 +52,21 @@ export interface Scene {
   readonly pose: Pose;
   readonly camera: Camera;
   readonly light: Light;
+  readonly localLights: LocalLights;
   readonly size: Size;
   /** Set when `size` has been multiplied to anti-alias a picture. */
   readonly supersample?: number;
   readonly target: Target;
   readonly display: Display;
+  readonly presets: Presets;
   readonly history: readonly Applied[];
 }
 
 export interface SceneOptions {
   readonly size?: Size;
-  /** Materials by the name of the one in the model. Any other becomes cloth. */
+  /** By the name of a part, of its material in the model, or of a node above it. Any other is cloth. */
   readonly materials?: Readonly<Record<string, Material>>;
+  readonly outlines?: readonly Outline[];
   /** Further WGSL files, by path, for those materials. */
   readonly shaders?: ShaderFiles;
 }
@@ -78,35 +77,31 @@ const THREE_QUARTER_VIEW = [0.3, 0.1, 1] as const;
 /** A scene that shows the whole of a model under the default light. */
 export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
   const size = checked(SIZE_SCHEMA, options.size ?? DEFAULT_SIZE, "use this size");
-  const given = new Map(
-    Object.entries(
-      checked(
-        z.record(z.string(), MATERIAL_SCHEMA),
-        options.materials ?? {},
-        "use these materials",
-      ),
-    ),
-  );
-  const names = model.materials.map(({ name }) => name);
-  for (const name of given.keys()) {
-    if (!names.includes(name)) throw unknownName("material", name, names);
-  }
-  const materials = model.materials.map((source) => given.get(source.name) ?? clothFrom(source));
-  const pose = { nodes: {}, morphs: {} };
-  return frozen({
+  const given = entriesByPart(
     model,
-    parts: model.meshes.map(({ name, material }) => ({
-      name,
-      materialName: names[material],
-      material: materials[material],
-    })),
+    checked(z.record(z.string(), MATERIAL_SCHEMA), options.materials ?? {}, "use these materials"),
+  );
+  const asCloth = model.materials.map((source) => withGltfMaterial(FAMILIES.cloth, source));
+  const parts = model.meshes.map(({ name, material, shellOf }, i) => ({
+    name,
+    materialName: shellOf === undefined ? model.materials[material].name : ALL_OUTLINES,
+    material: given[i] ?? (shellOf === undefined ? asCloth[material] : FAMILIES.outline),
+  }));
+  const outlined = withOutlines({ model, parts }, options.outlines ?? []);
+  for (const { material: { bone } } of outlined.parts) {
+    if (bone !== undefined) nodeNamed(model, bone);
+  }
+  return frozen({
+    ...outlined,
     shaders: { ...readShaderLibrary(), ...options.shaders },
-    pose,
-    camera: framingCamera(poseModel(model, pose).hulls, size, THREE_QUARTER_VIEW),
+    pose: SAVED_POSE,
+    camera: framingCamera(poseModel(outlined.model).hulls, size, THREE_QUARTER_VIEW),
     light: LIGHT_DEFAULTS,
+    localLights: {},
     size,
     target: "rgba32float" as const,
     display: DISPLAY_DEFAULTS,
+    presets: { materials: {}, cameras: {}, rigs: {} },
     history: [],
   });
 }
@@ -122,20 +117,10 @@ export function supersampled(scene: Scene, factor: number): Scene {
 
 /** A hash of what makes a scene's frame, whichever changes led to it. */
 export function sceneId(scene: Scene): string {
-  return hashOf({ ...scene, history: undefined });
+  return hashOf({ ...scene, history: undefined, presets: undefined });
 }
 
-/** What `selectParts` takes. */
-export const PART_NAMES_SCHEMA = z.union([z.string(), z.array(z.string())]).optional();
-
-/** The indices of the parts with these names or material names. With no names, of all. */
-export function selectParts({ parts }: Scene, names?: string | readonly string[]): number[] {
-  if (names === undefined) return parts.map((_, index) => index);
-  const wanted = [names].flat();
-  const known = parts.flatMap(({ name, materialName }) => [name, materialName]);
-  for (const name of wanted) if (!known.includes(name)) throw unknownName("part", name, known);
-  if (wanted.length === 0) throw new RangeError("Cannot select parts from an empty list.");
-  return parts.flatMap(({ name, materialName }, index) =>
-    wanted.includes(name) || wanted.includes(materialName) ? index : []
-  );
+/** The pose of a part, or with none given, the one that parts have unless they are posed apart. */
+export function poseOf({ model, parts, pose }: Scene, part?: number): Pose {
+  return part === undefined ? pose : parts[model.meshes[part].shellOf ?? part].pose ?? pose;
 }

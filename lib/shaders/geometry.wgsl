@@ -14,6 +14,8 @@ struct Attributes {
 }
 
 var<storage> vertices: array<Vertex>;
+// The same before any material has displaced them.
+var<storage> undisplaced: array<Vertex>;
 var<storage> attributes: array<Attributes>;
 var<storage> indices: array<u32>;
 

@@ -10,6 +10,11 @@ struct Mapping {
   isAnisotropic: u32,
   // A signed format gives −1 to 1.
   isSigned: u32,
+  // −1 for a normal map whose green points down the image.
+  greenSign: f32,
+  // From the file's channels to those that the material expects.
+  routing: mat4x4f,
+  routingOffset: vec4f,
   // For a cube: from a world direction to the one that it is looked up with.
   axes: mat3x3f,
 }
@@ -23,12 +28,21 @@ fn levelOfDetail(size: vec2f, dx: vec2f, dy: vec2f) -> f32 {
   return 0.5 * log2(max(max(dot(texelsX, texelsX), dot(texelsY, texelsY)), 1e-12));
 }
 
+// Adaptation: the UV set that a slot reads, from both.
+fn meshCoordinates(bothSets: vec4f, mapping: Mapping) -> vec2f {
+  return select(bothSets.xy, bothSets.zw, mapping.uvSet == 1u);
+}
+
+// Adaptation: a file's channels are routed here, so that its bytes stay as they are.
+fn routed(stored: vec4f, mapping: Mapping) -> vec4f {
+  return mapping.routing * stored + mapping.routingOffset;
+}
+
 // Adaptation: a lookup at the mesh's coordinates, with the mesh's analytic gradients.
 fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surface: Surface) -> vec4f {
-  let isSecond = mapping.uvSet == 1u;
-  let uv = mapping.transform * vec3f(select(surface.uv.xy, surface.uv.zw, isSecond), 1.0);
-  let dx = mapping.transform * vec3f(select(surface.uvDx.xy, surface.uvDx.zw, isSecond), 0.0);
-  let dy = mapping.transform * vec3f(select(surface.uvDy.xy, surface.uvDy.zw, isSecond), 0.0);
+  let uv = mapping.transform * vec3f(meshCoordinates(surface.uv, mapping), 1.0);
+  let dx = mapping.transform * vec3f(meshCoordinates(surface.uvDx, mapping), 0.0);
+  let dy = mapping.transform * vec3f(meshCoordinates(surface.uvDy, mapping), 0.0);
   let footprint = levelOfDetail(vec2f(textureDimensions(map)), dx, dy);
   let lod = footprint + mapping.bias;
   var filtered: vec4f;
@@ -38,7 +52,14 @@ fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surfac
   } else {
     filtered = textureSampleLevel(map, mapSampler, uv, lod);
   }
-  let texel = filtered;
+  let texel = routed(filtered, mapping);
+  return texel;
+}
+
+// Adaptation: a lookup at computed coordinates, as in a ramp. Its level is the sampler's bias alone.
+fn sampleAt(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, coordinates: vec2f) -> vec4f {
+  let uv = mapping.transform * vec3f(coordinates, 1.0);
+  let texel = routed(textureSampleLevel(map, mapSampler, uv, mapping.bias), mapping);
   return texel;
 }
 
@@ -46,18 +67,18 @@ fn sampleMap(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, surfac
 fn sampleCube(map: texture_cube<f32>, mapSampler: sampler, mapping: Mapping, world: vec3f, level: f32) -> vec4f {
   let direction = mapping.axes * world;
   let lod = level + mapping.bias;
-  let texel = textureSampleLevel(map, mapSampler, direction, lod);
+  let texel = routed(textureSampleLevel(map, mapSampler, direction, lod), mapping);
   return texel;
 }
 
-// Adaptation: a normal map's x and y from 0 to 1, whether its format is signed or not.
-fn packedNormal(xy: vec2f, mapping: Mapping) -> vec2f {
-  return select(xy, 0.5 + 0.5 * xy, mapping.isSigned == 1u);
+// Adaptation: a normal map's channels from 0 to 1, whether its format is signed or not.
+fn packedNormal(texel: vec4f, mapping: Mapping) -> vec4f {
+  return select(texel, 0.5 + 0.5 * texel, mapping.isSigned == 1u);
 }
 
-// Evidence: two channels are decoded, z is rebuilt from them, and only then is xy scaled.
-fn decodeNormal(packed: vec2f, scale: vec2f, surface: Surface) -> vec3f {
-  let xy = packed * 2.0 - 1.0;
+// Evidence: two channels are decoded and green is converted, z is rebuilt from them, and only then is xy scaled.
+fn decodeNormal(packed: vec2f, greenSign: f32, scale: f32, surface: Surface) -> vec3f {
+  let xy = (packed * 2.0 - 1.0) * vec2f(1.0, greenSign);
   let local = vec3f(xy * scale, sqrt(saturate(1.0 - dot(xy, xy))));
   return unitOr(mat3x3f(surface.tangent, surface.bitangent, surface.normal) * local, surface.normal);
 }

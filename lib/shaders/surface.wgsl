@@ -1,5 +1,5 @@
-import package::geometry::{attributes, cornersOf, vertices};
-import package::vectors::unitOr;
+import package::geometry::{attributes, cornersOf, undisplaced, Vertex, vertices};
+import package::vectors::{flattened, unitOr};
 import package::view::view;
 
 // Perspective-correct weights of a triangle's corners, and their change for one pixel's step.
@@ -16,6 +16,8 @@ struct Surface {
   normal: vec3f,
   tangent: vec3f,
   bitangent: vec3f,
+  // −1 where the UVs are mirrored, and 1 elsewhere.
+  handedness: f32,
   // Towards the eye.
   view: vec3f,
   color: vec4f,
@@ -73,6 +75,24 @@ fn uvSetsOf(vertex: u32) -> vec4f {
   return vec4f(attributes[vertex].uv0, attributes[vertex].uv1);
 }
 
+fn surfaceFrom(at: Vertex, facing: f32, color: vec4f, uv: vec4f, uvSteps: mat2x4f) -> Surface {
+  let normal = unitOr(at.normal, view.backward);
+  let tangent = unitOr(flattened(at.tangent.xyz, normal), vec3f());
+  let handedness = select(1.0, -1.0, at.tangent.w < 0.0);
+  return Surface(
+    at.position,
+    facing * normal,
+    facing * tangent,
+    facing * handedness * cross(normal, tangent),
+    handedness,
+    unitOr(view.eye - at.position, view.backward),
+    color,
+    uv,
+    uvSteps[0],
+    uvSteps[1],
+  );
+}
+
 // A face is a side of a triangle: twice its index, plus one for the back.
 fn surfaceAt(face: u32, pixel: vec2f) -> Surface {
   let corners = cornersOf(face >> 1u);
@@ -80,27 +100,32 @@ fn surfaceAt(face: u32, pixel: vec2f) -> Surface {
   let a = vertices[corners.x];
   let b = vertices[corners.y];
   let c = vertices[corners.z];
-
-  let position = mat3x3f(a.position, b.position, c.position) * at.weights;
-  let normal = unitOr(mat3x3f(a.normal, b.normal, c.normal) * at.weights, view.backward);
-  let signedTangent = mat3x4f(a.tangent, b.tangent, c.tangent) * at.weights;
-  let tangent = unitOr(signedTangent.xyz - normal * dot(normal, signedTangent.xyz), vec3f());
-  let bitangent = cross(normal, tangent) * select(1.0, -1.0, signedTangent.w < 0.0);
-  let side = select(1.0, -1.0, (face & 1u) == 1u);
-
+  let blended = Vertex(
+    mat3x3f(a.position, b.position, c.position) * at.weights,
+    mat3x3f(a.normal, b.normal, c.normal) * at.weights,
+    mat3x4f(a.tangent, b.tangent, c.tangent) * at.weights,
+  );
   let colors = mat3x4f(attributes[corners.x].color, attributes[corners.y].color, attributes[corners.z].color);
   // Differences from one corner keep their digits when coordinates are far from zero.
   let origin = uvSetsOf(corners.x);
   let edges = mat2x4f(uvSetsOf(corners.y) - origin, uvSetsOf(corners.z) - origin);
-  return Surface(
-    position,
-    side * normal,
-    side * tangent,
-    side * bitangent,
-    unitOr(view.eye - position, view.backward),
+  return surfaceFrom(
+    blended,
+    select(1.0, -1.0, (face & 1u) == 1u),
     colors * at.weights,
     origin + edges * at.weights.yz,
-    edges * at.dx.yz * view.footprint,
-    edges * at.dy.yz * view.footprint,
+    edges * mat2x2f(at.dx.yz, at.dy.yz) * view.footprint,
   );
+}
+
+// A vertex has no footprint, so its lookups read the first mip.
+fn surfaceAtVertex(vertex: u32) -> Surface {
+  return surfaceFrom(undisplaced[vertex], 1.0, attributes[vertex].color, uvSetsOf(vertex), mat2x4f());
+}
+
+// The corner of a face that weighs most at a pixel position.
+fn nearestCorner(face: u32, pixel: vec2f) -> u32 {
+  let corners = cornersOf(face >> 1u);
+  let weights = barycentricsAt(face >> 1u, pixel).weights;
+  return select(select(corners.z, corners.y, weights.y >= weights.z), corners.x, weights.x >= max(weights.y, weights.z));
 }

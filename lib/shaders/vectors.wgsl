@@ -5,3 +5,8 @@ fn unitOr(direction: vec3f, fallback: vec3f) -> vec3f {
   let squared = dot(direction, direction);
   return select(fallback, direction * inverseSqrt(max(squared, SHORTEST_SQUARED)), squared > SHORTEST_SQUARED);
 }
+
+// Adaptation: what is left of a vector in the plane that a unit axis is normal to.
+fn flattened(direction: vec3f, axis: vec3f) -> vec3f {
+  return direction - axis * dot(direction, axis);
+}

@@ -5,6 +5,11 @@ struct View {
   eye: vec3f,
   // The unit axis from what is looked at towards the eye.
   backward: vec3f,
+  // The screen's unit axes in the world.
+  right: vec3f,
+  up: vec3f,
+  // The cotangent of half the vertical field of view.
+  focal: f32,
   // In pixels.
   size: vec2f,
   // How many pixels a texture lookup spans. Supersampling raises it, so that the same mips are read.

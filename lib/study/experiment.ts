@@ -1,9 +1,8 @@
 import { differencesBetween } from "../scene/differences.ts";
-import type { Scene } from "../scene/scene.ts";
-import { hashOf } from "../support/hash.ts";
+
 import { countChangedPixels, type Drawing, haveIdenticalInputs } from "./drawing.ts";
 import { luminanceReader } from "./luminance.ts";
-import { checkPoints, type Point } from "./points.ts";
+import { checkPoints, checkSameMeshes, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { farthest, type StepCounter, stepCounter } from "./steps.ts";
 
@@ -97,11 +96,7 @@ export async function runExperiment(
   const summary: SummaryRow[] = [];
 
   for (const [variant, drawing] of [[BASELINE, baseline] as const, ...Object.entries(variants)]) {
-    if (topologyOf(drawing.scene) !== topologyOf(reference.scene)) {
-      throw new RangeError(
-        `Cannot compare "${variant}" with the reference: their meshes differ, so triangles do not correspond.`,
-      );
-    }
+    checkSameMeshes(reference.scene, drawing.scene, `compare "${variant}" with the reference`);
     const isBaseline = variant === BASELINE;
     const measures = await measure(
       readings,
@@ -215,8 +210,4 @@ function pointRow(
     outcome,
     reason,
   };
-}
-
-function topologyOf({ model }: Scene): string {
-  return hashOf(model.meshes.map(({ name, indices, uv0 }) => [name, indices, uv0]));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { PART_NAMES_SCHEMA, type Scene, selectParts } from "../scene/scene.ts";
+import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
+import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import type { Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";

@@ -3,7 +3,9 @@ import type { Vec3 } from "../assets/model.ts";
 import { partOfTriangle } from "../scene/frame_plan.ts";
 import { facesAt, type Layers } from "../scene/layers.ts";
 import { VEC3_SCHEMA } from "../scene/pose.ts";
+import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
+import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 
@@ -47,6 +49,19 @@ export function checkPoints(points: readonly Point[]): readonly Point[] {
   return checked(POINTS, points, "use these points");
 }
 
+/** Refuses two scenes whose triangles do not correspond. Outline shells do not count. */
+export function checkSameMeshes(a: Scene, b: Scene, action: string): void {
+  const [first, second] = [a, b].map(({ model }) =>
+    hashOf(
+      model.meshes.filter(({ shellOf }) => shellOf === undefined).map((
+        { name, indices, uv0 },
+      ) => [name, indices, uv0]),
+    )
+  );
+  if (first === second) return;
+  throw new RangeError(`Cannot ${action}: their meshes differ, so triangles do not correspond.`);
+}
+
 /** Moves between one frame's pixels and its surface. */
 export class Surveyor {
   constructor(readonly twin: FrameTwin, readonly layers: Layers) {}
@@ -73,7 +88,7 @@ export class Surveyor {
   showsThrough(face: number, x: number, y: number): boolean {
     const faces = facesAt(this.layers, x, y);
     const share = faces.subarray(faces.indexOf(face) + 1).reduce(
-      (rest, above) => rest * (1 - this.twin.opacity(above, x, y)),
+      (rest, above) => rest * (1 - this.twin.hiding(above, x, y)),
       this.twin.opacity(face, x, y),
     );
     return !(share < FAINTEST_SHARE);
@@ -91,23 +106,23 @@ export class Surveyor {
     };
   }
 
-  /** Finds a point at the pixel centre nearest to it, on its own triangle or one beside it. */
-  sight({ part: name, triangle, barycentrics }: Point): Sighting {
-    const { scene, geometry } = this.twin.plan;
-    const part = scene.parts.findIndex((candidate) => candidate.name === name);
-    if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
-    const { firstTriangle, triangleCount } = geometry.ranges[part];
-    if (triangle >= triangleCount) {
-      throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
-    }
+  /** A point's exact pixel position, and its distance before the eye. */
+  locate(point: Point): Vec3 {
+    return this.#project(this.#triangleOf(point), point.barycentrics);
+  }
 
-    const [across, down, distance] = this.#project(firstTriangle + triangle, barycentrics);
+  /** Finds a point at the pixel centre nearest to it, on its own triangle or one beside it. */
+  sight(point: Point): Sighting {
+    const { scene, geometry } = this.twin.plan;
+    const triangle = this.#triangleOf(point);
+    const part = partOfTriangle(geometry, triangle);
+    const [across, down, distance] = this.locate(point);
     const [x, y] = [Math.floor(across), Math.floor(down)];
     if (!(distance > 0 && x >= 0 && y >= 0 && x < scene.size[0] && y < scene.size[1])) {
       return { reason: "off screen" };
     }
     const faces = facesAt(this.layers, x, y);
-    const face = faces.find((face) => face >>> 1 === firstTriangle + triangle) ??
+    const face = faces.find((face) => face >>> 1 === triangle) ??
       faces.findLast((face) => this.partOf(face) === part && this.#isNear(distance, face, x, y, 1));
     return face === undefined ? { reason: "hidden" } : { x, y, face };
   }
@@ -124,6 +139,15 @@ export class Surveyor {
       return neighbour !== undefined &&
         this.#isNear(distance, neighbour, x + stepX, y + stepY, REACH);
     });
+  }
+
+  #triangleOf({ part: name, triangle }: Point): number {
+    const { scene, geometry } = this.twin.plan;
+    const part = scene.parts.findIndex((candidate) => candidate.name === name);
+    if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
+    const { firstTriangle, triangleCount } = geometry.ranges[part];
+    if (triangle < triangleCount) return firstTriangle + triangle;
+    throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
   }
 
   #isNear(distance: number, face: number, x: number, y: number, pixelsApart: number): boolean {

@@ -19,27 +19,27 @@ export interface FoundTerm {
   capturesIn(run: Run): readonly Capture[] | undefined;
 }
 
+/** A name is matched in each material, as a change's is, so `rim` reads that term of every part. */
 export function findTerm(plan: FramePlan, name: string): FoundTerm {
-  const terms = termsIn(plan);
-  const term = matchTerm(terms, name);
-  if (!term) throw unknownTerm(terms, name);
-  const types = new Set(
-    plan.runs.flatMap(({ shader }) => shader.terms).filter(({ address }) =>
-      address === term.address
-    ).map(({ type }) => typeToString(type)),
-  );
+  const matches = new Map(plan.runs.map(({ shader }) => [shader, matchTerm(shader.terms, name)]));
+  const found = [...matches.values()].filter((term) => term !== undefined);
+  if (found.length === 0) throw unknownTerm(termsIn(plan), name);
+  const addresses = new Set(found.map(({ address }) => address));
+  const types = new Set(found.map(({ type }) => typeToString(type)));
   if (types.size > 1) {
+    const mend = addresses.size > 1
+      ? `Name one of:\n  ${[...addresses].join("\n  ")}`
+      : "Rename one.";
     throw new TypeError(
-      `Cannot read ${term.address}: materials give it the types ${
-        [...types].join(" and ")
-      }. Rename one.`,
+      `Cannot read "${name}": materials give it the types ${[...types].join(" and ")}. ${mend}`,
     );
   }
+  const label = addresses.size > 1 ? name : undefined;
   return {
-    leaves: capturesOf(term, name),
+    leaves: capturesOf(found[0], name, label),
     capturesIn: ({ shader }) => {
-      const own = shader.terms.find(({ address }) => address === term.address);
-      return own && capturesOf(own, name);
+      const own = matches.get(shader);
+      return own && capturesOf(own, name, label);
     },
   };
 }

@@ -24,6 +24,12 @@ export function unknownName(kind: string, typed: string, candidates: Iterable<st
   return new RangeError(`No ${kind} ${JSON.stringify(typed)}. ${suggestion(typed, candidates)}`);
 }
 
+/** The entry under a name, or the error for one that does not exist. */
+export function entryNamed<T>(kind: string, name: string, entries: Readonly<Record<string, T>>): T {
+  if (Object.hasOwn(entries, name)) return entries[name];
+  throw unknownName(kind, name, Object.keys(entries));
+}
+
 /** A function that returns each name as it is at first, then with `#2`, `#3` and so on. */
 export function uniqueNamer(): (name: string) => string {
   const taken = new Set<string>();

@@ -1,20 +1,17 @@
 import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
-import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
-import { RecentResults } from "../support/memo.ts";
+import type { Layers } from "../scene/layers.ts";
+import { isBlended } from "../scene/render_state.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
-import { Columns, viewName } from "../wgsl/layout.ts";
+import { viewName } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
-import type { Precision } from "./code.ts";
-import { rasterise } from "./rasteriser.ts";
+import { rasteriseFrame } from "./frame_raster.ts";
+import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
 import type { Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 import { narrowTarget } from "../scene/target.ts";
-
-/** The variants of an experiment nearly always share one pose. */
-const recentPoses = new RecentResults<Columns>(2);
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
 export class FrameTwin {
@@ -28,14 +25,10 @@ export class FrameTwin {
     shadowMap: Texture,
     private readonly options: TwinOptions = {},
   ) {
-    const { precision = "float64" } = options;
-    const vertices = recentPoses.get(
-      plan.keys.vertices + precision,
-      () => poseVertices(plan, precision),
-    );
     this.#bindings = {
       ...plan.bindings,
-      vertices,
+      vertices: displacedVertices(plan, options),
+      undisplaced: posedVertices(plan, options),
       shadowMap,
       stored: narrowTarget(plan.scene.target),
     };
@@ -48,46 +41,9 @@ export class FrameTwin {
 
   /** Which faces each pixel shows, worked out without the GPU. */
   rasterise(): Layers {
-    const { runs, geometry, scene: { size } } = this.plan;
-    const [width, height] = size;
-    const clip = this.shared("surface::clipPosition").batch(
-      new Float64Array(geometry.vertexCount).map((_, i) => i),
-    );
-    const opaque = new Uint32Array(width * height).fill(NO_FACE);
-    const depths = new Float32Array(width * height);
-    const blended: BlendedFragments = { pixels: [], faces: [], depths: [] };
-
-    const isBlended = (run: Run): number => Number(run.state.alpha === "blend");
-    for (const run of runs.toSorted((a, b) => isBlended(a) - isBlended(b))) {
-      const { alpha, doubleSided } = run.state;
-      const alphaTest = alpha === "mask"
-        ? this.#material(run, "raster::passesAlphaTest")
-        : undefined;
-      for (
-        let triangle = run.firstTriangle;
-        triangle < run.firstTriangle + run.triangleCount;
-        triangle++
-      ) {
-        const corners = [0, 1, 2].map((corner) => {
-          const at = geometry.bindings.indices[triangle * 3 + corner] * 4;
-          return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3]];
-        });
-        rasterise(corners, size, (x, y, depth, isCounterClockwise) => {
-          const isBack = isCounterClockwise === run.isMirrored;
-          const pixel = y * width + x, face = triangle * 2 + Number(isBack);
-          if ((isBack && !doubleSided) || depth < depths[pixel]) return;
-          if (alpha === "blend") {
-            blended.pixels.push(pixel);
-            blended.faces.push(face);
-            blended.depths.push(depth);
-          } else if (depth > depths[pixel] && (!alphaTest || alphaTest(face, [x + 0.5, y + 0.5]))) {
-            depths[pixel] = depth;
-            opaque[pixel] = face;
-          }
-        });
-      }
-    }
-    return stackLayers(width, height, opaque, blended);
+    const { vertexCount } = this.plan.geometry;
+    const clip = this.shared("surface::clipPosition").batch(indicesUpTo(vertexCount));
+    return rasteriseFrame(this.plan, clip, (run, entry) => this.#material(run, entry));
   }
 
   /** Shades every pixel into what `Renderer.readLinear` gives, with the caveats of its lookups. */
@@ -111,25 +67,27 @@ export class FrameTwin {
     const shaders = new Map(this.plan.runs.flatMap((run) => {
       const shader = {
         twin: this.#material(run, "shade::shadeFragment"),
-        isBlended: run.state.alpha === "blend",
+        isLayer: isBlended(run.state),
+        multiplies: run.state.alpha === "multiply",
       };
       return run.parts.map((part) => [part, shader]);
     }));
-    const over = this.shared("passes::composite::over");
-    const [fragment, pair] = [new Float64Array(4), new Float64Array(8)];
-    const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4)];
+    const blend = this.shared("passes::composite::blend");
+    const [fragment, pair] = [new Float64Array(4), new Float64Array(9)];
+    const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4, 8)];
     return (pixel) => {
       color.fill(0);
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
-        const { twin, isBlended } = shaders.get(
+        const { twin, isLayer, multiplies } = shaders.get(
           partOfTriangle(this.plan.geometry, faces[layer] >>> 1),
         )!;
         fragment[0] = faces[layer];
         fragment[1] = pixel % width + 0.5;
         fragment[2] = Math.floor(pixel / width) + 0.5;
-        fragment[3] = Number(isBlended);
-        twin.batch(fragment, isBlended ? shaded : color);
-        if (isBlended) over.batch(pair, color);
+        fragment[3] = Number(isLayer);
+        pair[8] = Number(multiplies);
+        twin.batch(fragment, isLayer ? shaded : color);
+        if (isLayer) blend.batch(pair, color);
       }
       return color;
     };
@@ -146,9 +104,14 @@ export class FrameTwin {
     ) as number[];
   }
 
-  /** How much of what lies beneath it a fragment hides. */
+  /** How much of its pixel a fragment acts on. */
   opacity(face: number, x: number, y: number): number {
-    return this.#runOf(face).state.alpha === "blend" ? this.shadeFragment(face, x, y)[3] : 1;
+    return isBlended(this.#runOf(face).state) ? this.shadeFragment(face, x, y)[3] : 1;
+  }
+
+  /** How much of what lies beneath it a fragment hides. One that multiplies hides nothing. */
+  hiding(face: number, x: number, y: number): number {
+    return this.#runOf(face).state.alpha === "multiply" ? 0 : this.opacity(face, x, y);
   }
 
   /** Runs `work` with a listener on every lookup. */
@@ -197,8 +160,7 @@ export class FrameTwin {
   }
 
   #material(run: Run, entry: string): Twin {
-    const own = { ...run.bindings, cutoff: run.state.cutoff };
-    return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), own);
+    return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), run.bindings);
   }
 
   #twin(key: string, program: () => Program, own: Bindings): Twin {
@@ -211,22 +173,4 @@ export class FrameTwin {
     }
     return this.#twins.get(key)!;
   }
-}
-
-function poseVertices(plan: FramePlan, precision: Precision): Columns {
-  const { vertexCount } = plan.geometry;
-  const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
-    plan.bindings,
-  );
-  const posed = pose.batch(new Float64Array(vertexCount).map((_, i) => i));
-  const stride = posed.length / vertexCount;
-  const column = (start: number, width: number): Float64Array =>
-    new Float64Array(vertexCount * width).map((_, i) =>
-      posed[Math.floor(i / width) * stride + start + i % width]
-    );
-  return new Columns(vertexCount, {
-    position: column(0, 3),
-    normal: column(3, 3),
-    tangent: column(6, 4),
-  });
 }

@@ -24,7 +24,7 @@ export interface Captured {
 const MAX_LOOP_DEPTH = 4;
 
 /** The captures that read a term. `name` is how it was asked for, and gives the iterations. */
-export function capturesOf(term: Term, name: string): Capture[] {
+export function capturesOf(term: Term, name: string, label?: string): Capture[] {
   const iterations = iterationsIn(name);
   if (term.loopDepth > MAX_LOOP_DEPTH) {
     throw new RangeError(
@@ -43,7 +43,7 @@ export function capturesOf(term: Term, name: string): Capture[] {
   );
   const padded = Array.from({ length: MAX_LOOP_DEPTH }, (_, depth) => iterations[depth] ?? 0);
   return leavesOf(term.type).map(({ type, access }, i) => ({
-    label: address + access,
+    label: (label ?? address) + access,
     request: { slot: term.slot + i, iterations: padded },
     scalar: wesl.elemScalar(type)!,
     size: type.kind === "vector" ? type.size : 1,

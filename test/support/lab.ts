@@ -3,9 +3,9 @@ import {
   applyChanges,
   bindTexture,
   change,
-  CLOTH,
   completeMesh,
   decodeTexture,
+  FAMILIES,
   modelOf,
   openLab,
   sceneOf,
@@ -23,6 +23,7 @@ import type {
 } from "@twinshade/lab";
 
 export const lab = await openLab();
+const CLOTH = FAMILIES.cloth;
 
 /** Asserts that numbers, or lists of them, agree within an absolute tolerance. */
 export function assertNear(got: unknown, want: unknown, tolerance = 1e-6, label = ""): void {
@@ -88,7 +89,7 @@ export function cloth(
   return {
     ...CLOTH,
     slots: { ...CLOTH.slots, ...Object.fromEntries(bound) },
-    parameters: { ...CLOTH.parameters, normalScale: slots.normal ? [1, 1] : [0, 0], ...parameters },
+    parameters: { ...CLOTH.parameters, ...parameters },
     state: { ...CLOTH.state, ...state },
   };
 }

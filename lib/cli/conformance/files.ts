@@ -42,12 +42,12 @@ export function fileChecks(lab: Lab, folder: string, expected: Expected): Check[
 
 async function checkModel(path: string, entry: ModelEntry): Promise<string[] | "skipped"> {
   try {
-    const { meshes, materials, skins, animationNames } = await readGltf(path);
+    const { meshes, materials, skins, animations } = await readGltf(path);
     const counts = {
       triangles: meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0),
       materials: materials.filter(({ isDefault }) => !isDefault).length,
       joints: new Set(skins.flatMap(({ joints }) => joints)).size,
-      animations: animationNames.length,
+      animations: animations.length,
     };
     return Object.entries(counts).flatMap(([name, count]) =>
       mismatches(`the count of ${name}`, count, entry[name as keyof ModelEntry], 0)

@@ -1,5 +1,5 @@
 import package::cloth::ramp::rampChroma;
-import package::color::luma;
+import package::color::scaleChroma;
 
 struct ClothEndpoints {
   color: vec3f,
@@ -15,7 +15,7 @@ fn clothEndpoints(diffuse: vec3f, rampE: vec4f, rampQ: vec4f, occlusion: f32, sh
   let lit = 1.92 * diffuse;
   let shade = 0.432 * diffuse;
   let dimmed = 0.65 * shade;
-  let deep = mix(vec3f(luma(dimmed)), dimmed, 1.2);
+  let deep = scaleChroma(dimmed, 1.2);
 
   let unlit = mix(deep, shade, blend);
   let chosen = mix(unlit, lit, gate);

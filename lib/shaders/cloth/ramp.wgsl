@@ -1,8 +1,13 @@
 import package::color::luma;
 
+// Evidence: where the ramp is read for a normal under a light.
+fn rampAlongLight(normal: vec3f, toLight: vec3f) -> f32 {
+  return saturate(0.5 + 0.5 * (dot(normal, toLight) - 0.1));
+}
+
 // Evidence: the ramp is read twice, along the light's axis (E) and along the camera's (Q).
 fn clothRampCoordinates(normal: vec3f, axisE: vec3f, axisQ: vec3f) -> vec2f {
-  let uE = saturate(0.5 + 0.5 * (dot(normal, axisE) - 0.1));
+  let uE = rampAlongLight(normal, axisE);
   let uQ = saturate(0.5 + 0.5 * dot(normal, axisQ));
   return vec2f(uE, uQ);
 }

@@ -1,8 +1,8 @@
 import package::passes::region::{beneathSlot, colors, Fragment, fragments, fragmentSlot, heads, isFragment};
 
-// Lays a fragment over what is beneath it. The result is multiplied by its coverage.
-fn over(beneath: vec4f, fragment: vec4f) -> vec4f {
-  return mix(beneath, vec4f(fragment.rgb, 1.0), fragment.a);
+// Lays a fragment over what is beneath it, or multiplies that by it. Colour is multiplied by coverage.
+fn blend(beneath: vec4f, fragment: vec4f, multiplies: bool) -> vec4f {
+  return mix(beneath, vec4f(fragment.rgb, 1.0) * select(vec4f(1.0), beneath, multiplies), fragment.a);
 }
 
 // Among fragments at one depth the later triangle is on top, so the order never depends on timing.
@@ -18,7 +18,7 @@ fn composite(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   var color = colors[beneathSlot(head)];
-  var blended = Fragment(0u, 0u, -1.0, 0u);
+  var blended = Fragment(0u, 0u, -1.0, 0u, 0u);
   loop {
     var next = 0u;
     for (var link = head; link != 0u; link = fragments.items[link - 1u].next) {
@@ -31,7 +31,7 @@ fn composite(@builtin(global_invocation_id) id: vec3u) {
       break;
     }
     blended = fragments.items[next - 1u];
-    color = over(color, colors[fragmentSlot(next - 1u)]);
+    color = blend(color, colors[fragmentSlot(next - 1u)], blended.multiplies == 1u);
   }
   colors[blended.pixel] = color;
 }

@@ -1,5 +1,6 @@
 // From scene-linear light to an sRGB picture. Nothing that is measured passes through here.
 
+import package::color::encodeSrgb;
 import package::finite::isFinite;
 import package::passes::region::{colors, pixelIndex, region};
 
@@ -21,10 +22,6 @@ fn shoulder(color: vec3f) -> vec3f {
   let peak = max(max(color.r, color.g), max(color.b, KNEE));
   let excess = peak - KNEE;
   return color * (KNEE + excess * (1.0 - KNEE) / (excess + 1.0 - KNEE)) / peak;
-}
-
-fn encodeSrgb(linear: vec3f) -> vec3f {
-  return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear <= vec3f(0.0031308));
 }
 
 fn displayLinear(pixel: vec4f) -> vec3f {

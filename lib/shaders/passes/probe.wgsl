@@ -1,4 +1,4 @@
-import package::material::{coverage, shade};
+import package::material::{coverage, displaceCorner, shade};
 import package::passes::capture::{Captured, captured, Request, wanted};
 import package::surface::surfaceAt;
 
@@ -17,6 +17,7 @@ fn captureTerm(face: u32, pixel: vec2f, request: Request) -> Captured {
   let surface = surfaceAt(face, pixel);
   _ = shade(surface);
   _ = coverage(surface);
+  displaceCorner(face, pixel);
   return captured;
 }
 

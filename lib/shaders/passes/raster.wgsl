@@ -2,11 +2,13 @@
 
 import package::material::coverage;
 import package::passes::region::{Fragment, pixelIndex, region};
+import package::passes::tests::{draw, passesDepthTest, passesStencilTest};
 import package::geometry::indices;
 import package::surface::{clipPosition, surfaceAt};
 
 struct Corner {
-  @builtin(position) position: vec4f,
+  // Layers that share their vertices must get the same depth from every pipeline.
+  @builtin(position) @invariant position: vec4f,
   @location(0) @interpolate(flat) triangle: u32,
 }
 
@@ -15,8 +17,9 @@ struct FragmentSink {
   items: array<Fragment>,
 }
 
-var<uniform> cutoff: f32;
 var opaqueDepth: texture_depth_2d;
+// The faces that were nearest before any part with a stencil test was drawn.
+var stencilFaces: texture_2d<u32>;
 var<storage, read_write> fragments: FragmentSink;
 var<storage, read_write> heads: array<atomic<u32>>;
 
@@ -37,7 +40,11 @@ fn faceOf(corner: Corner, isFront: bool) -> u32 {
 }
 
 fn passesAlphaTest(face: u32, pixel: vec2f) -> bool {
-  return coverage(surfaceAt(face, pixel)) >= cutoff;
+  return coverage(surfaceAt(face, pixel)) >= draw.cutoff;
+}
+
+fn passesStencilAt(local: vec2u) -> bool {
+  return draw.stencilTest == 0u || passesStencilTest(textureLoad(stencilFaces, local, 0).x);
 }
 
 @fragment
@@ -46,9 +53,10 @@ fn recordOpaque(corner: Corner, @builtin(front_facing) isFront: bool) -> @locati
 }
 
 @fragment
-fn recordMasked(corner: Corner, @builtin(front_facing) isFront: bool) -> @location(0) u32 {
+fn recordTested(corner: Corner, @builtin(front_facing) isFront: bool) -> @location(0) u32 {
   let face = faceOf(corner, isFront);
-  if !passesAlphaTest(face, corner.position.xy + vec2f(region.origin)) {
+  let pixel = corner.position.xy + vec2f(region.origin);
+  if !passesStencilAt(vec2u(corner.position.xy)) || (draw.testsAlpha == 1u && !passesAlphaTest(face, pixel)) {
     discard;
   }
   return face;
@@ -65,12 +73,12 @@ fn castMasked(corner: Corner, @builtin(front_facing) isFront: bool) {
 @fragment
 fn recordBlended(corner: Corner, @builtin(front_facing) isFront: bool) {
   let local = vec2u(corner.position.xy);
-  if corner.position.z < textureLoad(opaqueDepth, local, 0) {
+  if !passesDepthTest(corner.position.z, textureLoad(opaqueDepth, local, 0)) || !passesStencilAt(local) {
     return;
   }
   let index = atomicAdd(&fragments.count, 1u);
   if index < region.capacity {
     let next = atomicExchange(&heads[pixelIndex(local)], index + 1u);
-    fragments.items[index] = Fragment(pixelIndex(local), faceOf(corner, isFront), corner.position.z, next);
+    fragments.items[index] = Fragment(pixelIndex(local), faceOf(corner, isFront), corner.position.z, next, draw.multiplies);
   }
 }

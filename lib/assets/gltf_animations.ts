@@ -1,0 +1,35 @@
+import type * as gltf from "@gltf-transform/core";
+import { uniqueNamer } from "../support/names.ts";
+import type { Animation, Track } from "./animation.ts";
+import { floatsOf } from "./gltf_primitive.ts";
+
+const WIDTHS: Readonly<Record<string, number>> = { translation: 3, rotation: 4, scale: 3 };
+
+/** A document's animations of nodes and morph weights. `indices` gives each node's place in the model. */
+export function readAnimations(
+  root: gltf.Root,
+  indices: ReadonlyMap<gltf.Node, number>,
+): Animation[] {
+  const unique = uniqueNamer();
+  return root.listAnimations().map((animation, index) => {
+    const name = unique(animation.getName() || `animation ${index}`);
+    const tracks = animation.listChannels().flatMap((channel): Track[] => {
+      const [node, sampler] = [channel.getTargetNode(), channel.getSampler()!];
+      // One with no node animates something else, through an extension.
+      if (!node) return [];
+      const track = {
+        node: indices.get(node)!,
+        property: channel.getTargetPath()!,
+        interpolation: sampler.getInterpolation(),
+        times: floatsOf(sampler.getInput()!),
+        values: floatsOf(sampler.getOutput()!),
+      };
+      const keys = track.times.length * (track.interpolation === "CUBICSPLINE" ? 3 : 1);
+      const width = WIDTHS[track.property] ?? Math.floor(track.values.length / keys);
+      if (track.values.length === keys * width) return [track];
+      throw new Error(`in ${name}, the times and values of ${node.getName()} differ in number`);
+    });
+    const duration = tracks.reduce((most, { times }) => Math.max(most, times.at(-1)!), 0);
+    return { name, duration, tracks };
+  });
+}

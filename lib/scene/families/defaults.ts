@@ -1,0 +1,63 @@
+// What several families bind until they are given something else. None of it is a game's.
+
+import { bindTexture, type TextureBinding } from "../../assets/binding.ts";
+import type { ColorSpace } from "../../assets/srgb.ts";
+import { convertTexture, textureOf } from "../../assets/texture_tools.ts";
+
+export const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as const;
+
+/** One texel of four bytes. Its view is the one that an image file for that slot gets. */
+export function constantMap(rgba: readonly number[], colorSpace: ColorSpace): TextureBinding {
+  return bindTexture(
+    textureOf({ width: 1, height: 1, data: new Uint8Array(rgba) }, { colorSpace }),
+  );
+}
+
+export const WHITE_COLOR: TextureBinding = constantMap([255, 255, 255, 255], "srgb");
+export const BLACK_COLOR: TextureBinding = constantMap([0, 0, 0, 255], "srgb");
+export const ONES: TextureBinding = constantMap([255, 255, 255, 255], "linear");
+
+/** No byte means exactly flat. */
+export const FLAT_NORMALS: TextureBinding = bindTexture(convertTexture(
+  textureOf({ width: 1, height: 1, data: new Float32Array(4).fill(0.5) }),
+  "rgba16float",
+));
+
+/** A table that is looked up at computed coordinates, from the bytes of each texel. */
+export function lookupTable(
+  [width, height]: readonly number[],
+  colorSpace: ColorSpace,
+  bytesAt: (x: number, y: number) => readonly number[],
+): TextureBinding {
+  const data = new Uint8ClampedArray(width * height * 4).fill(255);
+  for (let i = 0; i < width * height; i++) {
+    data.set(bytesAt(i % width, Math.floor(i / width)), 4 * i);
+  }
+  const image = { width, height, data: new Uint8Array(data.buffer) };
+  return bindTexture(textureOf(image, { colorSpace, mips: false }), CLAMPED);
+}
+
+/** Each stop is a position, then a linear tint and the light-to-dark weight. */
+export function rampOf(stops: readonly (readonly number[])[]): TextureBinding {
+  const width = 256;
+  return lookupTable([width, 1], "linear", (x) => {
+    const u = (x + 0.5) / width;
+    const next = stops.findIndex(([position]) => position > u);
+    const [from, to] = [stops[next - 1], stops[next]];
+    const t = (u - from[0]) / (to[0] - from[0]);
+    return [1, 2, 3, 4].map((k) => Math.round(255 * (from[k] * (1 - t) + to[k] * t)));
+  });
+}
+
+/** A narrow, warm terminator. */
+export const TWO_TONE_RAMP: TextureBinding = rampOf([
+  [0.00, 0.9, 0.9, 0.9, 0],
+  [0.44, 0.9, 0.86, 0.88, 0],
+  [0.50, 1.0, 0.66, 0.6, 0.4],
+  [0.57, 0.9, 0.9, 0.9, 1],
+  [1.00, 0.9, 0.9, 0.9, 1],
+]);
+
+/** The parameters that `baseCoverage` and a base colour read. */
+export const BASE_PARAMETERS = { tint: [1, 1, 1], opacity: 1 } as const;
+export const BASE_COVERAGE = "package::coverage::baseCoverage";

@@ -1,0 +1,49 @@
+// The twin's own posed and displaced vertices.
+
+import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import { RecentResults } from "../support/memo.ts";
+import { Columns } from "../wgsl/layout.ts";
+import { twinOf, type TwinOptions } from "./twin.ts";
+
+/** The variants of an experiment nearly always share one pose and one camera. */
+const recent = new RecentResults<Columns>(6);
+
+export function indicesUpTo(count: number, first = 0): Float64Array {
+  return new Float64Array(count).map((_, i) => first + i);
+}
+
+export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOptions): Columns {
+  return recent.get(plan.keys.vertices + precision, () => {
+    const { vertexCount } = plan.geometry;
+    const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
+      plan.bindings,
+    );
+    const posed = pose.batch(indicesUpTo(vertexCount));
+    const stride = posed.length / vertexCount;
+    const column = (start: number, width: number): Float64Array =>
+      new Float64Array(vertexCount * width).map((_, i) =>
+        posed[Math.floor(i / width) * stride + start + i % width]
+      );
+    return new Columns(vertexCount, {
+      position: column(0, 3),
+      normal: column(3, 3),
+      tangent: column(6, 4),
+    });
+  });
+}
+
+export function displacedVertices(plan: FramePlan, options: TwinOptions): Columns {
+  const { precision = "float64", sampling } = options;
+  const undisplaced = posedVertices(plan, options);
+  if (plan.keys.displaced === plan.keys.vertices) return undisplaced;
+  return recent.get(plan.keys.displaced + precision + sampling, () => {
+    const position = Float64Array.from(undisplaced.members.position);
+    for (const { displacement, shader, bindings, firstVertex, vertexCount } of plan.runs) {
+      if (!displacement) continue;
+      const bind = twinOf(shader.pass("displace::displaceVertex"), precision);
+      const displace = bind({ ...plan.bindings, ...bindings, undisplaced }, sampling);
+      position.set(displace.batch(indicesUpTo(vertexCount, firstVertex)), 3 * firstVertex);
+    }
+    return new Columns(undisplaced.count, { ...undisplaced.members, position });
+  });
+}
