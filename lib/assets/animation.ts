@@ -39,8 +39,9 @@ export function sampleTrack(
   const t = Math.max((time - times[key]) / span, 0);
   const [from, to] = [entry(key), entry(key + 1)];
   if (interpolation === "LINEAR") {
+    // Quantised rotations are not of unit length, which the angle between them relies on.
     return property === "rotation"
-      ? [...quat.slerp([], from, to, t)]
+      ? [...quat.slerp([], quat.normalize([], from), quat.normalize([], to), t)]
       : from.map((value, i) => value + (to[i] - value) * t);
   }
   const [leaving, arriving] = [entry(key, 1), entry(key + 1, -1)];

@@ -140,13 +140,13 @@ export function modelOf(
     );
   }
   const [meshName, nodeName] = [uniqueNamer(), uniqueNamer()];
+  // A mesh's node often shares a bone's name, and it is the bone that a pose means by it.
+  const bones = new Set(skins.flatMap(({ joints }) => joints));
+  const claims = [...nodes.keys()].sort((a, b) => Number(bones.has(b)) - Number(bones.has(a)));
+  const names = new Map(claims.map((i) => [i, nodeName(nodes[i].name ?? NODE_DEFAULTS.name)]));
   return frozen({
     meshes: structuredClone(meshes).map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
-    nodes: nodes.map((node) => ({
-      ...NODE_DEFAULTS,
-      ...node,
-      name: nodeName(node.name ?? NODE_DEFAULTS.name),
-    })),
+    nodes: nodes.map((node, i) => ({ ...NODE_DEFAULTS, ...node, name: names.get(i)! })),
     materials: materials.map((material) => ({ ...MATERIAL_DEFAULTS, ...material })),
     skins: structuredClone(skins),
     animations: structuredClone(animations),

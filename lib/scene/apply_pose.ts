@@ -14,7 +14,7 @@ export function editedPoses(scene: Scene, edit: PoseEdit & PartOptions): Partial
   const edited = memoByIdentity((pose: Pose): Pose =>
     frozen(
       edit.kind === "pose"
-        ? setBones(model, pose, edit.fields)
+        ? setBones(model, pose, selected, edit.fields)
         : edit.kind === "animation"
         ? playAnimation(model, pose, edit.target, edit.time)
         : applyPalette(model, pose, selected, edit.palette, edit.options),

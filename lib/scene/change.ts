@@ -149,7 +149,7 @@ function single(edit: Edit): Change {
 }
 
 function onParts(edit: MaterialEdit | PoseEdit, options: PartOptions = {}): Change {
-  return single({ ...edit, ...checked(PARTS, options, `change a ${edit.kind}`) });
+  return single({ ...edit, ...checked(PARTS, options, `change the ${edit.kind}`) });
 }
 
 /** The fields that were given, checked. One that is undefined counts as not given. */

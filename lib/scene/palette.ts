@@ -3,7 +3,7 @@
 import { mat3, mat4, quat, vec3 } from "gl-matrix";
 import { z } from "zod";
 import { axesRows, checkAxes, WORLD_AXES } from "../assets/cube.ts";
-import type { Model } from "../assets/model.ts";
+import type { Model, Vec3 } from "../assets/model.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { matrixOf, type Pose, type Transform, transformIn, worldsOf } from "./pose.ts";
@@ -12,6 +12,9 @@ import { poseOf, type Scene } from "./scene.ts";
 /** By bone name, the matrix that takes a vertex from the bind pose to the world. */
 export type Palette = Readonly<Record<string, readonly number[]>>;
 
+/** What an engine's float32 inverse leaves in a last row. More is a translation in the wrong place. */
+const LAST_ROW_ROUNDING = 1e-5;
+
 export const PALETTE_SCHEMA = z.record(
   z.string(),
   z.preprocess(
@@ -19,6 +22,9 @@ export const PALETTE_SCHEMA = z.record(
     z.array(z.number()).refine(
       ({ length }) => length === 12 || length === 16,
       "a matrix is 16 numbers by columns, or 12 as three rows of four",
+    ).refine(
+      (m) => m.length !== 16 || Math.hypot(m[3], m[7], m[11], m[15] - 1) < LAST_ROW_ROUNDING,
+      "its last row is not 0, 0, 0, 1. If its 16 numbers run by rows, give the first 12",
     ),
   ),
 ).refine((palette) => Object.keys(palette).length > 0, "give at least one bone");
@@ -60,7 +66,7 @@ function inverseBindsOf(model: Model, meshes: readonly number[]): Map<string, Fl
   return binds;
 }
 
-/** The palette of a scene's skinned bones, as a capture in some convention would hold it. */
+/** The palette of the pose that a scene's parts share, as a capture in some convention would hold it. */
 export function paletteOf(scene: Scene, convention: Partial<Convention> = {}): Palette {
   const { model } = scene;
   const [there, back] = conversions(checked(CONVENTION_SCHEMA, convention, "read the palette"));
@@ -94,13 +100,14 @@ export function applyPalette(
     if (Object.hasOwn(palette, node.name)) {
       const given = palette[node.name];
       const captured = given.length === 16
-        ? [...given]
+        ? given.map((x, i) => i % 4 === 3 ? Number(i === 15) : x)
         : mat4.transpose([], [...given, 0, 0, 0, 1]);
       const [toParent, bind] = [parent, binds.get(node.name)!].map((m) => mat4.invert([], m));
-      const found = toParent && bind && decompose(product(toParent, back, captured, there, bind));
+      const found = toParent && bind &&
+        decompose(product(toParent, back, captured, there, bind), transform.scale);
       if (!found) {
         throw new RangeError(
-          `Cannot apply the matrix of ${node.name}: it is not a translation, a rotation and a scale. If its 16 numbers run by rows, give the first 12.`,
+          `Cannot apply the matrix of ${node.name}: it is not a translation, a rotation and a scale in its parent. If it has 12 numbers, they must be three rows of four.`,
         );
       }
       transform = options.rotationsOnly ? { ...transform, rotation: found.rotation } : found;
@@ -111,10 +118,12 @@ export function applyPalette(
   return { ...pose, nodes: Object.fromEntries(nodes) };
 }
 
-/** Undefined for a matrix that shears, projects or collapses. */
-function decompose(matrix: mat4): Transform | undefined {
-  const scale = mat4.getScaling([], matrix);
-  scale[0] *= Math.sign(mat4.determinant(matrix));
+/** Undefined for a matrix that shears or collapses. */
+function decompose(matrix: mat4, usualScale: Vec3): Transform | undefined {
+  // A matrix does not say which axes are mirrored, and its rotation depends on the choice.
+  const signs = usualScale.map((x) => x < 0 ? -1 : 1);
+  const scale = vec3.multiply([], mat4.getScaling([], matrix), signs);
+  scale[0] *= Math.sign(mat4.determinant(matrix) * signs[0] * signs[1] * signs[2]);
   const unscaled = mat3.fromMat4([], mat4.scale([], matrix, vec3.inverse([], scale)));
   const transform = {
     translation: mat4.getTranslation([], matrix),

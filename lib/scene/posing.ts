@@ -18,7 +18,7 @@ export const POSING_SCHEMA = z.strictObject({
       translation: VEC3_SCHEMA,
       rotation: QUATERNION,
       scale: VEC3_SCHEMA,
-      /** Degrees about the node's own X, then Y, then Z, on top of its rotation. */
+      /** Degrees about the node's own X, then Y, then Z, as those axes lie before the turn. */
       turn: VEC3_SCHEMA,
     }).partial(),
   ),
@@ -35,9 +35,11 @@ export function nodeNamed({ nodes }: Model, name: string): number {
   return index;
 }
 
+/** A morph target must be one that some of `meshes` have. */
 export function setBones(
   model: Model,
   pose: Pose,
+  meshes: readonly number[],
   { nodes = {}, morphs = {} }: Partial<Posing>,
 ): Pose {
   const transforms = Object.entries(nodes).map(([name, { turn, ...fields }]) => {
@@ -51,7 +53,7 @@ export function setBones(
     return [name, { ...transform, rotation: rotation as unknown as Quaternion }];
   });
 
-  const known = model.meshes.flatMap((mesh) => mesh.morphs.map(({ name }) => name));
+  const known = meshes.flatMap((mesh) => model.meshes[mesh].morphs.map(({ name }) => name));
   const wanted = new Map(Object.entries(morphs));
   for (const name of wanted.keys()) {
     if (!known.includes(name)) throw unknownName("morph target", name, known);
