@@ -8,7 +8,7 @@ import { posedVertices } from "../twin/vertices.ts";
 import { checkSameMeshes } from "./points.ts";
 
 const DRIFT_SCHEMA = z.strictObject({
-  /** Names of parts or of their materials. By default, all but outlines. */
+  /** Names of parts, of their materials or of nodes above them. By default, all but outlines. */
   part: PART_NAMES_SCHEMA,
 });
 

@@ -1,3 +1,4 @@
+import { mat3 } from "gl-matrix";
 import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
 import { partOfTriangle } from "../scene/frame_plan.ts";
@@ -34,13 +35,22 @@ interface Barycentrics {
   readonly dy: Vec3;
 }
 
+/** Weights that were copied from a table are rounded. */
+const WEIGHTS = VEC3_SCHEMA.refine(
+  ([a, b, c]) => Math.abs(a + b + c - 1) < 2e-3,
+  "they must sum to 1",
+);
+
 const POINTS = z.array(
-  z.object({ part: z.string(), triangle: z.int().min(0), barycentrics: VEC3_SCHEMA }),
+  z.object({ part: z.string(), triangle: z.int().min(0), barycentrics: WEIGHTS }),
 )
   .min(1, "give at least one point");
 
 /** Surfaces that are this many pixel widths apart in depth, for each pixel between, are not one. */
 const STEEPEST_SLOPE = 4;
+
+/** Rasterisers differ by a 256th of a pixel, so all agree on a centre this far from an edge. */
+const EDGE_MARGIN = 0.03;
 
 /** One step of an 8-bit alpha. */
 const FAINTEST_SHARE = 1 / 256;
@@ -122,18 +132,19 @@ export class Surveyor {
       return { reason: "off screen" };
     }
     const faces = facesAt(this.layers, x, y);
-    const face = faces.find((face) => face >>> 1 === triangle) ??
-      faces.findLast((face) => this.partOf(face) === part && this.#isNear(distance, face, x, y, 1));
+    // Another triangle stands in only past the edge of its own, and never from a thin part's far side.
+    const isBeside = (face: number): boolean =>
+      this.partOf(face) === part && this.#isNear(distance, face, x, y, 1) &&
+      !this.#covers(triangle, x, y) && this.#winding(face >>> 1) === this.#winding(triangle);
+    const face = faces.find((face) => face >>> 1 === triangle) ?? faces.findLast(isBeside);
     return face === undefined ? { reason: "hidden" } : { x, y, face };
   }
 
   /** Whether a pixel is clear of silhouettes, of other parts, and of its own triangle's edges. */
   isInterior(face: number, x: number, y: number): boolean {
-    // Rasterisers differ by a 256th of a pixel, so all agree on a centre this far from an edge.
-    const [EDGE_MARGIN, REACH] = [0.03, 2];
-    const { weights, dx, dy } = this.#barycentrics(face, x, y);
-    if (weights.some((weight, i) => weight <= EDGE_MARGIN * Math.hypot(dx[i], dy[i]))) return false;
-    const distance = this.#project(face >>> 1, weights)[2];
+    const REACH = 2;
+    if (!this.#covers(face >>> 1, x, y)) return false;
+    const distance = this.#project(face >>> 1, this.#barycentrics(face, x, y).weights)[2];
     return [[-REACH, 0], [REACH, 0], [0, -REACH], [0, REACH]].every(([stepX, stepY]) => {
       const neighbour = this.faceAt(x + stepX, y + stepY, [this.partOf(face)]);
       return neighbour !== undefined &&
@@ -148,6 +159,21 @@ export class Surveyor {
     const { firstTriangle, triangleCount } = geometry.ranges[part];
     if (triangle < triangleCount) return firstTriangle + triangle;
     throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
+  }
+
+  /** Whether a pixel's centre lies inside a triangle, clear of its edges. */
+  #covers(triangle: number, x: number, y: number): boolean {
+    const { weights, dx, dy } = this.#barycentrics(2 * triangle, x, y);
+    return weights.every((weight, i) => weight > EDGE_MARGIN * Math.hypot(dx[i], dy[i]));
+  }
+
+  /** Which side of a triangle is towards the eye, as a sign. It holds with corners behind the eye. */
+  #winding(triangle: number): number {
+    const corners = ([[1, 0, 0], [0, 1, 0], [0, 0, 1]] as const).flatMap((weights) => {
+      const [x, y, distance] = this.#project(triangle, weights);
+      return [x * distance, y * distance, distance];
+    });
+    return Math.sign(mat3.determinant(corners));
   }
 
   #isNear(distance: number, face: number, x: number, y: number, pixelsApart: number): boolean {
