@@ -15,13 +15,14 @@ interface Options {
   out: string;
   size?: Size;
   materials?: string;
+  root?: string;
   camera?: string;
   rig?: string;
 }
 
 async function render(
   model: string,
-  { out, size, materials, camera, rig }: Options,
+  { out, size, materials, root, camera, rig }: Options,
 ): Promise<void> {
   frameFormatOf(out);
   const lab = await openLab();
@@ -29,6 +30,7 @@ async function render(
   const scene = await lab.load(userPath(model), {
     size,
     materialFile: materials && userPath(materials),
+    root: root && userPath(root),
   });
   showProgress(`Drawing on ${lab.adapter}`);
   const frame = await lab.render(
@@ -58,6 +60,7 @@ await runCommand(
       parseSize,
     )
     .option("--materials <file>", "another material file")
+    .option("--root <folder>", "the folder that its textures must lie in (default: its own)")
     .option("--camera <name>", "one of the material file's cameras")
     .option("--rig <name>", "one of its light rigs")
     .action(render),

@@ -1,10 +1,12 @@
 import { frozen, hashOf } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { entryNamed } from "../support/names.ts";
 import { editedMaterials } from "./apply_material.ts";
 import { editedPoses } from "./apply_pose.ts";
 import { type Change, describeEdit, type Edit } from "./change.ts";
 import { withLocalLight } from "./local_lights.ts";
-import type { Scene } from "./scene.ts";
+import { checkSlotTexture, type Material } from "./material.ts";
+import type { Rig, Scene } from "./scene.ts";
 
 /** The scene after some changes, in order. An edit that matches nothing is an error. */
 export function applyChanges(scene: Scene, ...changes: readonly Change[]): Scene {
@@ -55,16 +57,8 @@ function editedFields(scene: Scene, edit: Edit): Partial<Scene> {
       const { [target]: _removed, ...localLights } = scene.localLights;
       return { localLights };
     }
-    case "rig": {
-      const { environment: texture, ...lights } = entryNamed("rig", edit.name, scene.presets.rigs);
-      if (!texture || !scene.parts.some(({ material }) => material.slots.environment)) {
-        return lights;
-      }
-      return {
-        ...lights,
-        ...editedMaterials(scene, { kind: "texture", target: "environment", texture }),
-      };
-    }
+    case "rig":
+      return rigFields(scene, entryNamed("rig", edit.name, scene.presets.rigs));
     case "pose":
     case "animation":
     case "palette":
@@ -72,4 +66,23 @@ function editedFields(scene: Scene, edit: Edit): Partial<Scene> {
     default:
       return editedMaterials(scene, edit);
   }
+}
+
+function rigFields({ parts, presets }: Scene, { environment, ...lights }: Rig): Partial<Scene> {
+  if (!environment) return lights;
+  const relit = memoByIdentity((material: Material): Material => {
+    const { slots } = material;
+    if (!slots.environment) return material;
+    const texture = checkSlotTexture(material, "environment", environment);
+    return { ...material, slots: { ...slots, environment: { ...slots.environment, texture } } };
+  });
+  // Named materials too, or changing to one would change the light as well.
+  const named = Object.entries(presets.materials).map((
+    [name, material],
+  ) => [name, relit(material)]);
+  return {
+    ...lights,
+    parts: parts.map((part) => ({ ...part, material: relit(part.material) })),
+    presets: { ...presets, materials: Object.fromEntries(named) },
+  };
 }

@@ -2,6 +2,15 @@ import * as jsonc from "jsonc-parser";
 import { z } from "zod";
 import { MATERIAL_FILE_SCHEMA, type ParsedFile } from "./schema.ts";
 
+/** Of a value that fits no alternative, Zod says only that it is invalid. */
+function unionMessage(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "invalid_union") return undefined;
+  const types = issue.errors.flat().flatMap((one) => "expected" in one ? one.expected : []);
+  return `Invalid input: expected ${[...new Set(types)].join(" or ")}, received ${
+    JSON.stringify(issue.input)
+  }`;
+}
+
 /** A material file's contents. It is JSON, and may have comments and trailing commas. */
 export function parseMaterialFile(text: string): ParsedFile {
   const keys: Set<string>[] = [];
@@ -17,10 +26,12 @@ export function parseMaterialFile(text: string): ParsedFile {
       keys.at(-1)!.add(key);
     },
     onError: (code, _offset, _length, line, column) =>
-      refuse(`it is not UTF-8 JSON (${jsonc.printParseErrorCode(code)})`, line, column),
+      refuse(`it is not JSON (${jsonc.printParseErrorCode(code)})`, line, column),
   }, { allowTrailingComma: true });
 
-  const result = MATERIAL_FILE_SCHEMA.safeParse(jsonc.parse(text));
-  if (!result.success) throw new TypeError(`\n${z.prettifyError(result.error)}`);
-  return result.data;
+  const result = MATERIAL_FILE_SCHEMA.safeParse(jsonc.parse(text), { error: unionMessage });
+  if (result.success) return result.data;
+  // What else is wrong in a file of another version follows from that.
+  const version = result.error.issues.find(({ path }) => path[0] === "version");
+  throw new TypeError(version?.message ?? `\n${z.prettifyError(result.error)}`);
 }

@@ -22,6 +22,12 @@ export async function within<T>(place: string, step: () => T | Promise<T>): Prom
   }
 }
 
+/** Without the DX10 extension, a DDS header has no way to say sRGB. */
+function isLegacyDds(bytes: Uint8Array): boolean {
+  const wordAt = (at: number): string => String.fromCharCode(...bytes.subarray(at, at + 4));
+  return wordAt(0) === "DDS " && wordAt(84) !== "DX10";
+}
+
 /** Turns a material file's entries into materials, and reads each texture once. */
 export class Resolver {
   readonly #textures = new RecentResults<Promise<Texture>>(Infinity);
@@ -68,17 +74,30 @@ export class Resolver {
     };
   }
 
-  /** `usualView` is for an 8-bit or 16-bit image, which does not say what it holds. */
+  /** False for an entry that has no family, and sets what cloth does not have. */
+  standsAlone(entry: MaterialEntry): boolean {
+    const line = this.#lineOf(entry);
+    const isCloth = (one: MaterialEntry): boolean =>
+      (["parameters", "slots"] as const).every((kind) =>
+        Object.keys(one[kind] ?? {}).every((name) => Object.hasOwn(FAMILIES.cloth[kind], name))
+      );
+    return line.some(({ family }) => family) || line.every(isCloth);
+  }
+
+  /** `usualView` is for a file that does not say whether it holds colour or data. */
   texture({ file, format, ...options }: TextureFile, usualView: ColorSpace): Promise<Texture> {
     return this.#textures.get(JSON.stringify([file, format, options, usualView]), async () => {
       const path = await Deno.realPath(resolve(this.folder, file.replaceAll("\\", "/")));
       const fromRoot = relative(await Deno.realPath(this.root), path);
       if (fromRoot.split(sep)[0] === ".." || isAbsolute(fromRoot)) {
-        throw new RangeError(`${file} is outside ${this.root}. To allow it, load with { root }.`);
+        throw new RangeError(`${file} is outside ${this.root}. To allow it, give a wider root.`);
       }
-      const stored = await decodeStored(await Deno.readFile(path), file, format);
-      const isUnstated = !stored.isContainer && FORMATS[stored.texture.format].numeric === "unorm";
-      return withOptions(stored, { ...isUnstated && { colorSpace: usualView }, ...options }, file);
+      const bytes = await Deno.readFile(path);
+      const stored = await decodeStored(bytes, file, format);
+      const isUnstated = (!stored.isContainer || isLegacyDds(bytes)) &&
+        FORMATS[stored.texture.format].numeric === "unorm";
+      const colorSpace = options.colorSpace ?? (isUnstated ? usualView : undefined);
+      return withOptions(stored, { ...options, colorSpace }, file);
     });
   }
 
@@ -98,7 +117,12 @@ export class Resolver {
     name: string,
     entries: SlotEntry[],
   ): Promise<TextureBinding> {
-    const merged: SlotEntry = Object.assign({}, ...entries);
+    // A format describes one file's bytes, and does not pass on to another's.
+    const merged = entries.reduce((all, entry) => ({
+      ...all,
+      ...entry.file !== undefined && { format: undefined },
+      ...entry,
+    }));
     const { file, colorSpace, mips, axes, format, sampler: _, ...mapping } = merged;
     const [usual, bound] = [family.slots[name], start.slots[name]];
     const sampler = Object.assign({}, bound.sampler, ...entries.map((entry) => entry.sampler));

@@ -38,22 +38,26 @@ const RIG = z.strictObject({
 
 export const MATERIAL_FILE_SCHEMA = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(1, 'this Twinshade reads material files with "version": 1'),
-  /** Parents, and alternatives for `change.material`. */
-  materials: byName(MATERIAL),
-  /** By the name of a part, of its material in the model, or of a node above it. */
-  parts: byName(MATERIAL),
+  version: z.literal(1, {
+    error: ({ input }) =>
+      `it has ${
+        input === undefined ? "no version" : `the version ${JSON.stringify(input)}`
+      }, and this Twinshade reads "version": 1`,
+  }),
+  materials: byName(MATERIAL).describe("Parents, and alternatives for change.material."),
+  parts: byName(MATERIAL).describe(
+    "By the name of a part, of its material in the model, or of a node above it.",
+  ),
   outlines: z.array(OUTLINE_SCHEMA.extend({ material: MATERIAL.default({}) })).default([]),
   cameras: byName(CAMERA_SCHEMA),
   rigs: byName(RIG),
-  /** How the scene opens. */
   start: z.strictObject({
     camera: z.string(),
     rig: z.string(),
     size: SIZE_SCHEMA,
     animation: z.strictObject({ name: z.string(), time: z.number().min(0) }),
     pose: POSING_SCHEMA.unwrap().partial(),
-  }).partial().default({}),
+  }).partial().default({}).describe("How the scene opens."),
 }).meta({ title: "Twinshade material file" });
 
 /** A material file as it is written. */
