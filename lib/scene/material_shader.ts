@@ -96,10 +96,8 @@ export class MaterialShader {
         )
         : bindings[resource.name]
     );
-    return {
-      key: hashOf([material.bone, code, values]),
-      reads: resourcesOf(program).map(({ name }) => name),
-    };
+    const reads = resourcesOf(program).map(({ name }) => name);
+    return { key: hashOf([reads.includes("object") && material.bone, code, values]), reads };
   }
 }
 
