@@ -72,8 +72,9 @@ fn sampleCube(map: texture_cube<f32>, mapSampler: sampler, mapping: Mapping, wor
 }
 
 // Adaptation: a normal map's channels from 0 to 1, whether its format is signed or not.
+// Routing is affine, so this is the routing of the unsigned texel, and "1-g" flips either kind.
 fn packedNormal(texel: vec4f, mapping: Mapping) -> vec4f {
-  return select(texel, 0.5 + 0.5 * texel, mapping.isSigned == 1u);
+  return select(texel, 0.5 * (texel + routed(vec4f(1.0), mapping)), mapping.isSigned == 1u);
 }
 
 // Evidence: two channels are decoded and green is converted, z is rebuilt from them, and only then is xy scaled.
