@@ -84,8 +84,8 @@ export const localLightsUniform: (lights: LocalLights) => object = memoByIdentit
     if (!light.spot) return { ...light, color, axis: [0, 0, 0], cone: [0, 1] };
     const { target, innerAngle, outerAngle } = light.spot;
     const [inner, outer] = [innerAngle, outerAngle].map((angle) => Math.cos(angle * Math.PI / 180));
-    // glTF's floor, which keeps a hard edge's slope finite.
-    const scale = 1 / Math.max(inner - outer, 0.001);
+    // The floor keeps a hard edge's slope within float32. glTF's 0.001 would dim a narrow beam.
+    const scale = 1 / Math.max(inner - outer, 1e-6);
     const axis = unit(vec3.sub([], target, light.position));
     return { ...light, color, axis, cone: [scale, -outer * scale] };
   });
