@@ -7,15 +7,21 @@ export type ShellNormals = "computed" | "uv1";
 /** Corners this near, as a share of the mesh's size, are one point. */
 const WELD_SHARE = 1e-5;
 
+/** Normals whose weighted sum, in radians, is shorter than this have cancelled, and leave only rounding. */
+const CANCELLED = 1e-3;
+
 /** A mesh's vertices as an outline shell, with smooth normals in UV1: x and y in its tangent frame. */
 export function shellVertices(mesh: Mesh, source: ShellNormals): Mesh {
   if (source === "uv1") return mesh;
   const smooth = smoothNormals(mesh);
+  const normals = mesh.normals.slice();
   const tangents = new Float32Array(mesh.tangents.length);
   const uv1 = new Float32Array(mesh.uv1.length);
   const [tangent, bitangent] = [vec3.create(), vec3.create()];
   for (let vertex = 0; vertex < smooth.length; vertex++) {
-    const normal = mesh.normals.subarray(3 * vertex, 3 * vertex + 3);
+    const normal = normals.subarray(3 * vertex, 3 * vertex + 3);
+    // Two numbers cannot point behind the surface, and the shell would tear at such a corner.
+    if (vec3.dot(smooth[vertex], normal) < 0) normal.set(smooth[vertex]);
     // A mesh with no UVs has no tangents worth keeping, and any frame will do.
     const across = Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0];
     vec3.normalize(tangent, vec3.cross(tangent, across, normal));
@@ -26,10 +32,10 @@ export function shellVertices(mesh: Mesh, source: ShellNormals): Mesh {
     uv1[2 * vertex + 1] = vec3.dot(smooth[vertex], bitangent);
   }
   const morphs = mesh.morphs.map((target) => ({ ...target, tangents: undefined }));
-  return { ...mesh, tangents, uv1, morphs };
+  return { ...mesh, normals, tangents, uv1, morphs };
 }
 
-/** For each vertex, the mean of the triangles' normals round its position, weighted by angle. */
+/** For each vertex, the mean of the triangles' normals round its position, weighted by angle, or zero. */
 function smoothNormals({ positions, indices }: Mesh): vec3[] {
   const count = positions.length / 3;
   const points = Array.from({ length: count }, (_, i) => positions.subarray(3 * i, 3 * i + 3));
@@ -44,11 +50,19 @@ function smoothNormals({ positions, indices }: Mesh): vec3[] {
   const [toNext, toLast, normal]: vec3[] = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
   indices.forEach((vertex, corner) => {
     const first = corner - corner % 3;
-    vec3.sub(toNext, points[indices[first + (corner + 1) % 3]], points[vertex]);
-    vec3.sub(toLast, points[indices[first + (corner + 2) % 3]], points[vertex]);
+    const [next, last] = [indices[first + (corner + 1) % 3], indices[first + (corner + 2) % 3]];
+    // A triangle with welded corners, as at a sphere's pole, has no normal to speak of.
+    if (sums[vertex] === sums[next] || sums[next] === sums[last] || sums[last] === sums[vertex]) {
+      return;
+    }
+    vec3.sub(toNext, points[next], points[vertex]);
+    vec3.sub(toLast, points[last], points[vertex]);
     vec3.normalize(normal, vec3.cross(normal, toNext, toLast));
     vec3.scaleAndAdd(sums[vertex], sums[vertex], normal, vec3.angle(toNext, toLast));
   });
-  for (const sum of welded.values()) vec3.normalize(sum, sum);
+  for (const sum of welded.values()) {
+    const length = vec3.length(sum);
+    vec3.scale(sum, sum, length < CANCELLED ? 0 : 1 / length);
+  }
   return sums;
 }

@@ -27,9 +27,10 @@ fn outlineShell(surface: Surface) -> vec3f {
   let widthMask = mask.r * saturate(1.0 - dot(1.0 - surface.color, parameters.vertexMask));
   let viewHeight = 2.0 * max(depth, 0.0) / view.focal;
   let pixels = widthMask * outlinePixels(parameters.width, viewHeight, view.size.y / view.footprint, parameters.closeUp, parameters.leastPixels);
-  let widened = fromEye + onScreen * (pixels * viewHeight * view.footprint / view.size.y);
-  let pushedBack = unitOr(widened, vec3f()) * (parameters.depthOffset * mask.g);
-  return view.eye + widened + pushedBack;
+  let widened = onScreen * (pixels * viewHeight * view.footprint / view.size.y);
+  let pushedBack = unitOr(fromEye + widened, vec3f()) * (parameters.depthOffset * mask.g);
+  // A vertex that does not move keeps every bit, so the shell stays level with its part there.
+  return surface.position + widened + pushedBack;
 }
 
 // Adaptation: a flat ink that follows the main light's colour, and none of its direction.
