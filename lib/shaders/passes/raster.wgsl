@@ -40,7 +40,8 @@ fn faceOf(corner: Corner, isFront: bool) -> u32 {
 }
 
 fn passesAlphaTest(face: u32, pixel: vec2f) -> bool {
-  return coverage(surfaceAt(face, pixel)) >= draw.cutoff;
+  // Interpolation and filtering round a constant, which would speckle if it were level with the cutoff.
+  return coverage(surfaceAt(face, pixel)) >= draw.cutoff * (1.0 - 0x1p-20);
 }
 
 fn passesStencilAt(local: vec2u) -> bool {
