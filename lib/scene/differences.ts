@@ -6,7 +6,8 @@ import { poseOf, type Scene } from "./scene.ts";
 export function differencesBetween(a: Scene, b: Scene): string[] {
   const sides = [
     [sceneFacts(a), sceneFacts(b)],
-    ...a.parts.map((_, i) => [partFacts(a, i), partFacts(b, i)]),
+    // Shells that only one side has are a difference in the model.
+    ...a.parts.slice(0, b.parts.length).map((_, i) => [partFacts(a, i), partFacts(b, i)]),
   ];
   return [
     ...new Set(
@@ -44,7 +45,6 @@ function sceneFacts(
 }
 
 function partFacts(scene: Scene, part: number): Record<string, unknown> {
-  if (part >= scene.parts.length) return {};
   return { pose: poseOf(scene, part), ...materialFacts(scene.parts[part].material) };
 }
 
