@@ -14,7 +14,7 @@ import { TwinTexture } from "../twin/sampler.ts";
 import { twinSamplerOf } from "../twin/sampler_state.ts";
 import type { Sampling } from "../twin/sampling.ts";
 import type { TwinOptions } from "../twin/twin.ts";
-import { type AnsweredLookup, sampleSightings } from "./gpu_sampled.ts";
+import { type AnsweredLookup, withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { slotOf } from "./resources.ts";
@@ -74,7 +74,7 @@ const NO_LOOKUP: Readonly<Record<keyof LookupRow, null>> = {
   error: null, caveat: null,
 };
 
-/** The filtered lookups that shade some points, in the order in which they are made. */
+/** The filtered lookups that displace and shade some points, in the order in which they are made. */
 export async function lookupsAt(
   readings: Readings,
   scene: Scene,
@@ -89,7 +89,11 @@ export async function lookupsAt(
     readings.twin(scene, options),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
-  const outcomes = await sampleSightings(readings.renderer.gpu, twin, sightings);
+  const outcomes = await withGpuSampler(readings.renderer.gpu, twin, sightings, (seen) => {
+    if (seen.reason !== undefined) return;
+    twin.displaceNearest(seen.face, seen.x, seen.y);
+    twin.shadeFragment(seen.face, seen.x, seen.y);
+  });
   return outcomes.flatMap(({ lookups }, i): PointLookupRow[] => {
     const where = { point: i + 1, part: points[i].part };
     const rows = lookups

@@ -69,8 +69,9 @@ export function slotOf(name: string): string {
 
 /** From the linked shaders, so a slot that no code reads, or that a hidden part has, is left out. */
 function boundTextures(scene: Scene): Bound[] {
-  return planFrame(scene).runs.flatMap(({ shader, bindings, parts }) => {
-    const names = link(shader.pass("shade::shadeRun")).resources.map(({ name }) => name);
+  return planFrame(scene).runs.flatMap(({ shader, bindings, parts, displacement }) => {
+    const shading = link(shader.pass("shade::shadeRun")).resources.map(({ name }) => name);
+    const names = [...shading, ...displacement?.reads ?? []];
     const slots = [...Object.keys(scene.parts[parts[0]].material.slots), SHADOW];
     return parts.flatMap((part) =>
       slots.filter((slot) => names.includes(`${slot}Map`)).map((slot) => ({

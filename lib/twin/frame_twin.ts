@@ -104,6 +104,14 @@ export class FrameTwin {
     ) as number[];
   }
 
+  /** Displaces the vertex nearest to a fragment again, if its material does, so that a watcher sees it. */
+  displaceNearest(face: number, x: number, y: number): void {
+    const run = this.#runOf(face);
+    if (run.displacement) {
+      this.#material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
+    }
+  }
+
   /** How much of its pixel a fragment acts on. */
   opacity(face: number, x: number, y: number): number {
     return isBlended(this.#runOf(face).state) ? this.shadeFragment(face, x, y)[3] : 1;

@@ -1,7 +1,7 @@
 import package::finite::isFinite;
 import package::geometry::Vertex;
 import package::material::displace;
-import package::surface::surfaceAtVertex;
+import package::surface::{nearestCorner, surfaceAtVertex};
 
 // The first vertex of a run, and how many it has.
 var<uniform> span: vec2u;
@@ -10,6 +10,10 @@ var<storage, read_write> nonFinite: atomic<u32>;
 
 fn displaceVertex(vertex: u32) -> vec3f {
   return displace(surfaceAtVertex(vertex));
+}
+
+fn displaceNearest(face: u32, pixel: vec2f) -> vec3f {
+  return displaceVertex(nearestCorner(face, pixel));
 }
 
 @compute @workgroup_size(64)
