@@ -49,6 +49,7 @@ export type { CropOptions } from "./figures/crops.ts";
 export { percent } from "./figures/markup.ts";
 export type { Figure } from "./figures/figure.ts";
 export type { Manifest } from "./figures/figure_set.ts";
+export type { GalleryOptions } from "./figures/gallery.ts";
 export type { Table } from "./figures/tables.ts";
 export type { TermFigureOptions } from "./figures/term_figure.ts";
 export type { Frame } from "./notebook/frame.ts";

@@ -1,4 +1,5 @@
 import { encodePng } from "../assets/files/png.ts";
+import type { Display } from "../scene/display.ts";
 import type { Drawing } from "../study/drawing.ts";
 import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
 import type { Readings } from "../study/readings.ts";
@@ -14,6 +15,11 @@ export interface FrameFigureOptions {
   readonly title?: string;
 }
 
+/** The colour domain of a picture. */
+export function displayNote({ exposure, transform }: Display): string {
+  return `sRGB, at exposure ${formatNumber(exposure)} EV with the ${transform} transform`;
+}
+
 /** A frame's picture. With no title and no points, it is the bare pixels. */
 export async function frameFigure(
   readings: Readings,
@@ -21,9 +27,9 @@ export async function frameFigure(
   { points, title }: FrameFigureOptions = {},
 ): Promise<Figure> {
   const { scene } = drawing;
-  const { exposure, transform } = scene.display;
+
   const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
-  const note = `sRGB, at exposure ${formatNumber(exposure)} EV with the ${transform} transform`;
+  const note = displayNote(scene.display);
   if (!points && !title) {
     return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image));
   }

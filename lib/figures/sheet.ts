@@ -23,6 +23,13 @@ export interface Panel {
   readonly legend?: Legend;
 }
 
+interface SheetOptions {
+  readonly heading?: string;
+  readonly footnote?: string;
+  /** The least width of a column. */
+  readonly narrowest?: number;
+}
+
 const MOST_PIXELS = 2 ** 27;
 const GAP = 16;
 const NARROWEST = 200;
@@ -63,7 +70,7 @@ function legendElement({ strip, labels }: Legend, y: number, width: number): Ele
 export function sheet(
   panels: readonly Panel[],
   columns: number,
-  { heading, narrowest = NARROWEST }: { heading?: string; narrowest?: number } = {},
+  { heading, footnote, narrowest = NARROWEST }: SheetOptions = {},
 ): Promise<Uint8Array> {
   const cell = Math.max(narrowest, ...panels.map((panel) => shownSize(panel)[0]));
   const pageWidth = GAP + Math.min(columns, panels.length) * (cell + GAP);
@@ -82,7 +89,7 @@ export function sheet(
       .map((panel) => ({
         ...panel,
         titles: wrap(panel.title, cell, TITLE.size),
-        notes: wrap(panel.note, cell, NOTE.size),
+        notes: panel.note ? wrap(panel.note, cell, NOTE.size) : [],
       }));
     const titleHeight = Math.max(...row.map(({ titles }) => titles.length)) * TITLE.leading;
     const header = titleHeight + Math.max(...row.map(({ notes }) => notes.length)) * NOTE.leading +
@@ -114,6 +121,12 @@ export function sheet(
       return height + (legend ? LEGEND_HEIGHT : 0);
     });
     top += header + Math.max(...heights) + GAP;
+  }
+  for (const line of footnote ? wrap(footnote, pageWidth - 2 * GAP, NOTE.size) : []) {
+    elements.push(
+      svg("text", { x: GAP, y: top + 2, "font-size": NOTE.size, fill: FAINT_INK }, line),
+    );
+    top += NOTE.leading;
   }
   return pageToPng(page(pageWidth, top, ...elements));
 }

@@ -21,7 +21,7 @@ import { lookupsAt } from "../study/lookups.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
 import { predict } from "../study/prediction.ts";
-import { probe } from "../study/probe.ts";
+import { probe, type ProbeOptions } from "../study/probe.ts";
 import type { Readings } from "../study/readings.ts";
 import {
   expansionsIn,
@@ -181,7 +181,7 @@ export class Frame implements Drawing {
   async probe(
     points: readonly Point[],
     names?: string | readonly string[],
-    options?: TwinOptions,
+    options?: ProbeOptions,
   ): Promise<Table> {
     const rows = await probe(
       this.#readings,

@@ -4,6 +4,7 @@ import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
+import { galleryFigure, type GalleryOptions } from "../figures/gallery.ts";
 import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
@@ -22,6 +23,8 @@ import { Shader } from "./shader.ts";
 export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
 
 const SAMPLE_PATH = fileURLToPath(new URL("../../data/sample/wren.gltf", import.meta.url));
+
+type Pending = Frame | Promise<Frame>;
 
 export type Exportable = Frame | Figure | Table;
 
@@ -83,6 +86,20 @@ export class Lab {
       }
     }
     return new Result(this.#readings, await runExperiment(this.#readings, { ...plan, variants }));
+  }
+
+  /** Frames side by side under their titles: an object, or a list of pairs. */
+  async gallery(
+    frames: Readonly<Record<string, Pending>> | readonly (readonly [string, Pending])[],
+    options?: GalleryOptions,
+  ): Promise<Figure> {
+    const entries: [string, Pending][] = Array.isArray(frames) ? frames : Object.entries(frames);
+    const drawn = await Promise.all(entries.map(async ([title, pending]) => {
+      const frame = await pending;
+      if (frame instanceof Frame) return [String(title), frame] as const;
+      throw new TypeError(`Cannot make a gallery: "${title}" is not a frame.`);
+    }));
+    return galleryFigure(this.#readings, drawn, options);
   }
 
   /** Writes frames, figures and tables as the set `name`, with a manifest, in place of any earlier one. */

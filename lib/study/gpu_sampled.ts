@@ -1,8 +1,10 @@
 import type { Gpu } from "../render/gpu.ts";
 import { lookUpOnGpu } from "../render/gpu_lookups.ts";
+import type { Run } from "../scene/frame_plan.ts";
 import { hashOf } from "../support/hash.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 import { type Lookup, MIP_TIE } from "../twin/lookup.ts";
+import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import type { Sighting } from "./points.ts";
 
 /** One lookup, answered by both samplers from the same inputs. */
@@ -76,6 +78,23 @@ export async function withGpuSampler<I, T>(
       group.forEach(([key], i) => answers.set(key, [...texels.subarray(4 * i, 4 * i + 4)]));
     }));
   }
+}
+
+/** `FrameTwin.capture`, with the GPU's sampler. */
+export async function captureWithGpuLookups(
+  gpu: Gpu,
+  twin: FrameTwin,
+  run: Run,
+  captures: readonly Capture[],
+  samples: Samples,
+): Promise<Captured[]> {
+  const [{ result }] = await withGpuSampler(
+    gpu,
+    twin,
+    [samples],
+    (all) => twin.capture(run, captures, all),
+  );
+  return result;
 }
 
 /** Shades the fragment of each point that is seen. */

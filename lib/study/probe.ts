@@ -3,7 +3,7 @@ import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import type { Captured } from "../wgsl/capture.ts";
-import { sampleSightings } from "./gpu_sampled.ts";
+import { captureWithGpuLookups, sampleSightings } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm, termsIn } from "./term_lookup.ts";
@@ -26,13 +26,18 @@ export interface ProbeRow {
   readonly reason: string | null;
 }
 
+export interface ProbeOptions extends TwinOptions {
+  /** Gives the twin the GPU's answer to each lookup, so that only their arithmetic differs. */
+  readonly gpuLookups?: boolean;
+}
+
 /** Terms at points, from the GPU and from the twin. With no names, every term outside a loop. */
 export async function probe(
   readings: Readings,
   scene: Scene,
   points: readonly Point[],
   names?: readonly string[],
-  options?: TwinOptions,
+  options?: ProbeOptions,
 ): Promise<ProbeRow[]> {
   points = checkPoints(points);
   if (names?.length === 0) throw new RangeError("Cannot probe an empty list of terms.");
@@ -57,7 +62,9 @@ export async function probe(
       here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
     );
     const onGpu = await captureOnGpu(readings.renderer.gpu, plan, run, captures, samples);
-    const onTwin = twin.capture(run, captures, samples);
+    const onTwin = options?.gpuLookups
+      ? await captureWithGpuLookups(readings.renderer.gpu, twin, run, captures, samples)
+      : twin.capture(run, captures, samples);
     const byLabel = new Map(captures.map(({ label }, c) => [label, [onGpu[c], onTwin[c]]]));
     here.forEach((index, sample) => found.set(index, { sample, byLabel }));
   }));
