@@ -1,6 +1,6 @@
 import { openLab } from "@twinshade/lab";
 import { Command } from "commander";
-import { knitGarment } from "../data/garment/mod.ts";
+
 import { runCommand, showProgress, userPath } from "../lib/cli/command.ts";
 import { benchBlocks } from "./blocks.ts";
 import { benchFrame } from "./frame.ts";
@@ -9,7 +9,7 @@ import { benchTwin } from "./twin.ts";
 async function bench({ model, json }: { model?: string; json?: boolean }): Promise<void> {
   const lab = await openLab();
   const scene = model === undefined
-    ? knitGarment()
+    ? await lab.sample()
     : await lab.load(userPath(model), { size: [1920, 1080] });
   showProgress("Timing frames");
   const rows = [await benchFrame(lab, scene)];
@@ -18,7 +18,7 @@ async function bench({ model, json }: { model?: string; json?: boolean }): Promi
   showProgress("");
   if (json) return console.log(JSON.stringify(rows, null, 2));
 
-  console.log(`On ${lab.adapter}, with ${model ?? "the knit garment"}:`);
+  console.log(`On ${lab.adapter}, with ${model ?? "the sample character"}:`);
   const rounded = (value: number): number => Number(value.toPrecision(3));
   console.table(Object.fromEntries(rows.map(({ name, ours, peer, ratio, target }) => [
     name,
@@ -35,7 +35,7 @@ async function bench({ model, json }: { model?: string; json?: boolean }): Promi
 await runCommand(
   new Command("deno task bench")
     .description("Times Twinshade beside its peers, on the same adapter and inputs.")
-    .option("--model <file>", "a glTF or GLB file (default: the knit garment)")
+    .option("--model <file>", "a glTF or GLB file (default: the sample character)")
     .option("--json", "print a list of { name, ours, peer, ratio, target }")
     .action(bench),
 );

@@ -1,21 +1,24 @@
-import type { Mesh, Scene, TextureBinding } from "@twinshade/lab";
+import type { Mesh, Scene } from "@twinshade/lab";
 // @ts-types="@types/three/webgpu"
 import * as THREE from "three/webgpu";
 import { planFrame } from "../lib/scene/frame_plan.ts";
+import { transformIn } from "../lib/scene/pose.ts";
+import { materialOf } from "./three_material.ts";
 
-/** A scene's model, camera and light as three.js objects, with toon materials. */
+/** A scene's model, camera and lights as three.js objects. */
 export function threeScene(
   scene: Scene,
 ): { root: THREE.Object3D; camera: THREE.Camera; nodes: THREE.Bone[] } {
   const { model, camera: lens, size: [width, height] } = scene;
   const root = new THREE.Scene();
   const nodes: THREE.Bone[] = [];
-  for (const { parent, translation, rotation, scale } of model.nodes) {
+  for (const saved of model.nodes) {
+    const { translation, rotation, scale } = transformIn(scene.pose, saved);
     const node = new THREE.Bone();
     node.position.fromArray(translation);
     node.quaternion.fromArray(rotation);
     node.scale.fromArray(scale);
-    (nodes[parent] ?? root).add(node);
+    (nodes[saved.parent] ?? root).add(node);
     nodes.push(node);
   }
   const skeletons = model.skins.map(({ joints, inverseBinds }) =>
@@ -25,30 +28,17 @@ export function threeScene(
     )
   );
 
-  const materials = new Map(
-    [...new Set(scene.parts.map(({ material }) => material))].map((material) => {
-      const { slots, parameters, state } = material;
-      return [
-        material,
-        new THREE.MeshToonNodeMaterial({
-          color: new THREE.Color(...parameters.tint as number[]),
-          opacity: parameters.opacity as number,
-          map: textureOf(slots.base),
-          normalMap: textureOf(slots.normal),
-          aoMap: textureOf(slots.occlusion),
-          transparent: state.alpha === "blend",
-          alphaTest: state.alpha === "mask" ? state.cutoff : 0,
-          side: state.doubleSided ? THREE.DoubleSide : THREE.FrontSide,
-        }),
-      ];
-    }),
-  );
   model.meshes.forEach((mesh, i) => {
+    const { material } = scene.parts[i];
     const object = new (mesh.skin === undefined ? THREE.Mesh : THREE.SkinnedMesh)(
       geometryOf(mesh),
-      materials.get(scene.parts[i].material),
+      materialOf(material),
     );
-    Object.assign(object, { castShadow: true, receiveShadow: true, frustumCulled: false });
+    Object.assign(object, {
+      castShadow: material.state.castsShadow,
+      receiveShadow: true,
+      frustumCulled: false,
+    });
     if (object instanceof THREE.SkinnedMesh) {
       object.bind(skeletons[mesh.skin!], new THREE.Matrix4());
     }
@@ -65,6 +55,11 @@ export function threeScene(
   camera.position.fromArray(lens.position);
   camera.lookAt(...lens.target);
   root.add(sunOf(scene), new THREE.AmbientLight(0xffffff, 0.6));
+  for (const { position, color, intensity, range } of Object.values(scene.localLights)) {
+    const lamp = new THREE.PointLight(new THREE.Color(...color), intensity, range);
+    lamp.position.fromArray(position);
+    root.add(lamp);
+  }
   return { root, camera, nodes };
 }
 
@@ -107,20 +102,4 @@ function geometryOf(mesh: Mesh): THREE.BufferGeometry {
   set("skinIndex", new Uint16Array(firstFour(mesh.joints)), 4);
   set("skinWeight", firstFour(mesh.weights), 4);
   return geometry;
-}
-
-/** Null for a slot that only holds a constant, so that three.js skips that lookup. */
-function textureOf(
-  { texture: { levels: [{ width, height, data }], view } }: TextureBinding,
-): THREE.Texture | null {
-  if (width * height === 1) return null;
-  return Object.assign(new THREE.DataTexture(data, width, height), {
-    colorSpace: view === "srgb" ? THREE.SRGBColorSpace : THREE.NoColorSpace,
-    wrapS: THREE.RepeatWrapping,
-    wrapT: THREE.RepeatWrapping,
-    magFilter: THREE.LinearFilter,
-    minFilter: THREE.LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  });
 }

@@ -170,7 +170,7 @@ const CAMERAS: MaterialFile["cameras"] = {
   "whole": { position: [0.5, 0.55, 2.2], target: [-0.02, 0.38, 0], fieldOfView: 22 },
   "face": { position: [0.17, 0.64, 0.84], target: [0.008, 0.615, 0.02], fieldOfView: 20 },
   "bust": { position: [0.52, 0.64, 1.1], target: [0.04, 0.54, 0], fieldOfView: 22 },
-  "chest": { position: [0.05, 0.45, 1.2], target: [-0.075, 0.36, 0.03], fieldOfView: 20 },
+  "chest": { position: [0.05, 0.48, 1.32], target: [-0.06, 0.415, 0.03], fieldOfView: 22 },
 };
 
 const surroundings = (name: keyof typeof SURROUNDINGS) => ({

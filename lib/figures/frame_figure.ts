@@ -1,4 +1,4 @@
-import { encodePng } from "../assets/files/png.ts";
+import { encodeCompactPng } from "../assets/files/png.ts";
 import type { Display } from "../scene/display.ts";
 import type { Drawing } from "../study/drawing.ts";
 import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
@@ -31,7 +31,7 @@ export async function frameFigure(
   const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
   const note = displayNote(scene.display);
   if (!points && !title) {
-    return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image));
+    return new Figure(`The frame in ${note}.`, { frame: drawing }, await encodeCompactPng(image));
   }
 
   const markers = points ? markersOf(await readings.surveyor(scene), points) : [];

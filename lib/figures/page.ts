@@ -1,4 +1,5 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { encodeCompactPng } from "../assets/files/png.ts";
 import { svg, SVG_NAMESPACE } from "./markup.ts";
 
 export const FONT_FAMILY = "Inter, system-ui, sans-serif";
@@ -40,7 +41,11 @@ export async function pageToPng(source: string, zoom = 1): Promise<Uint8Array> {
   });
   const rendered = renderer.render();
   try {
-    return rendered.asPng();
+    return await encodeCompactPng({
+      width: rendered.width,
+      height: rendered.height,
+      data: rendered.pixels,
+    });
   } finally {
     rendered.free();
     renderer.free();

@@ -38,6 +38,14 @@ function essentialChunks(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
   return kept;
 }
 
+/** A picture as a PNG that keeps every pixel, in the fewest channels that do, for figures that get stored. */
+export async function encodeCompactPng({ width, height, data }: Image): Promise<Uint8Array> {
+  const { optimise } = await import("@jsquash/oxipng");
+  const pixels = new ImageData(new Uint8ClampedArray(data), width, height);
+  // Higher levels save under a tenth more, and take three times as long.
+  return new Uint8Array(await optimise(pixels, { level: 0 }));
+}
+
 /** An RGBA PNG. At a depth of 16, `data` is the bytes of little-endian samples. */
 export function encodePng({ width, height, data }: Image, depth: 8 | 16 = 8): Uint8Array {
   const samples = depth === 16 ? new Uint16Array(data.slice().buffer) : data;
