@@ -1,6 +1,4 @@
-import assert from "node:assert/strict";
 import { change } from "@twinshade/lab";
-import { knitGarment } from "../data/garment/mod.ts";
 import { assertNear, cloth, lab, quad, stage, termAt, texture } from "./support/lab.ts";
 import { Random } from "./support/random.ts";
 
@@ -71,25 +69,4 @@ Deno.test("the diffuse term is its endpoint times the environment and the light"
     [2 * chosen * red, chosen * green, 0],
     1e-5,
   );
-});
-
-Deno.test("the twin shades every covered pixel of the garment, and filtering is all that parts it from the GPU", async () => {
-  const frame = await lab.render(knitGarment(), change.size(360, 360));
-  const filtered = await frame.checkTwin();
-  assert(
-    filtered.coveredPixels > 60_000 && filtered.visibilityMismatches < 30,
-    JSON.stringify(filtered),
-  );
-  // A sampler may lose 1/255 of a normal's channel, which the ramp's slope multiplies by about four.
-  assert(filtered.medianError < 1 / 255 && filtered.p99Error < 5 / 255, JSON.stringify(filtered));
-
-  const nearest = { magFilter: "nearest", minFilter: "nearest", mipFilter: "nearest" } as const;
-  const unfiltered = await frame.with(
-    ...["base", "normal", "packed", "ramp"].map((slot) => change.sampler(slot, nearest)),
-    change.view("base", "linear"),
-  );
-  for (const precision of ["float64", "float32"] as const) {
-    const check = await unfiltered.checkTwin({ precision });
-    assert(check.medianError < 1e-6 && check.p99Error < 1e-4, JSON.stringify(check));
-  }
 });

@@ -187,3 +187,24 @@ Deno.test("an EXR holds the scene-linear pixels exactly", () =>
       (await bright.linear()).data,
     );
   }));
+
+Deno.test("a gallery keeps each frame's pixels, in order, and names its sources", async () => {
+  const tinted = (tint: number[]) =>
+    lab.render(
+      stage([[quad("card", { half: 1 }), cloth({ parameters: { tint } })]]),
+      UNLIT,
+      change.display({ exposure: 0, transform: "clip" }),
+    );
+  const figure = await lab.gallery([["90", tinted([1, 0, 0])], ["10", tinted([0, 0, 1])]]);
+  assert.deepEqual(Object.keys(figure.sources).sort(), ["10", "90"]);
+  assert.match(figure.caption, /^90; 10\. .*exposure 0 EV/);
+  const { width, data } = await decodePicture(figure.png);
+  const columnsOf = (rgb: string) =>
+    [...Array(data.length / 4).keys()].filter((i) => data.subarray(4 * i, 4 * i + 3).join() === rgb)
+      .map((i) => i % width);
+  const [red, blue] = [columnsOf("255,0,0"), columnsOf("0,0,255")];
+  assert.deepEqual([red.length, blue.length], [64 * 64, 64 * 64]);
+  assert(Math.max(...red) < Math.min(...blue));
+  await assert.rejects(lab.gallery({}), /at least one frame/);
+  await assert.rejects(lab.gallery({ scene: stage([[quad("card")]]) }), /"scene" is not a frame/);
+});
