@@ -177,3 +177,9 @@ export function encodeDds(texture: Texture): Uint8Array {
   for (const [name, value] of Object.entries(fields)) header[AT[name as keyof typeof AT]] = value;
   return bytesOf(Buffer.concat([bytesOf(header), ...bytesByLayer(texture)]));
 }
+
+/** Without the DX10 extension, a DDS header has no way to say sRGB. */
+export function isLegacyDds(bytes: Uint8Array): boolean {
+  const wordAt = (at: number): string => String.fromCharCode(...bytes.subarray(at, at + 4));
+  return wordAt(0) === "DDS " && wordAt(84) !== "DX10";
+}

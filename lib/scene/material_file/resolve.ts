@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { MAPPING_DEFAULTS, type TextureBinding } from "../../assets/binding.ts";
+import { isLegacyDds } from "../../assets/files/dds.ts";
 import { decodeStored, withOptions } from "../../assets/files/texture_file.ts";
 import type { ModelMaterial } from "../../assets/model.ts";
 import { effectiveSampler } from "../../assets/sampler.ts";
@@ -20,12 +21,6 @@ export async function within<T>(place: string, step: () => T | Promise<T>): Prom
   } catch (cause) {
     throw new Error(`${place}: ${messageOf(cause)}`, { cause });
   }
-}
-
-/** Without the DX10 extension, a DDS header has no way to say sRGB. */
-function isLegacyDds(bytes: Uint8Array): boolean {
-  const wordAt = (at: number): string => String.fromCharCode(...bytes.subarray(at, at + 4));
-  return wordAt(0) === "DDS " && wordAt(84) !== "DX10";
 }
 
 /** Turns a material file's entries into materials, and reads each texture once. */
