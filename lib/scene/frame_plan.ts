@@ -1,4 +1,4 @@
-import { frozen, hashOf } from "../support/hash.ts";
+import { frozen, hashOf, sha256 } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { modulesOf, type ShaderFiles } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
@@ -36,6 +36,8 @@ export interface PreparedMaterial {
   readonly coverage?: Dependence;
   /** Undefined if it moves no vertex. */
   readonly displacement?: Dependence;
+  /** A hash of the state that decides which of its fragments are seen, but for the cutoff. */
+  readonly stateKey: string;
 }
 
 /** Consecutive visible parts that share a material, and so are drawn together. */
@@ -78,6 +80,7 @@ const prepared = memoByIdentity((files: ShaderFiles) =>
       shader,
       bindings: { ...materialBindings(material), draw: frozen(drawUniform(state)) },
       state,
+      stateKey: hashOf({ ...state, castsShadow: undefined, cutoff: undefined }),
       coverage: state.alpha === "opaque"
         ? undefined
         : shader.dependenceOf("raster::passesAlphaTest", material),
@@ -118,7 +121,9 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
   );
 
   const likeness = parts.map((_, part) =>
-    JSON.stringify([isShown[part], materialKeys[part], posed.mirrored[part], objects[part]])
+    `${isShown[part]} ${materialKeys[part]} ${posed.mirrored[part]} ${
+      objects[part] && JSON.stringify(objects[part])
+    }`
   );
   const groups: number[][] = [];
   likeness.forEach((like, part) => {
@@ -146,7 +151,7 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
   });
 
   const lights = { light: light.uniform, localLights: localLightsUniform(scene.localLights) };
-  const keyOf = (...inputs: unknown[]): string => hashOf(JSON.stringify(inputs));
+  const keyOf = (...inputs: unknown[]): string => sha256(JSON.stringify(inputs)).slice(0, 32);
   const inputsOf = (dependence?: Dependence): unknown[] | undefined =>
     dependence && [
       dependence.key,
@@ -167,10 +172,9 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
       state.castsShadow && [coverage && state.cutoff, inputsOf(coverage)]
     ),
   );
-  const surfaces = ofShown(({ state, coverage }) => {
+  const surfaces = ofShown(({ state, stateKey, coverage }) => {
     const isAlphaTested = state.alpha === "mask" || (coverage && state.depthPrepass);
-    const { castsShadow: _, cutoff, ...fixed } = state;
-    return [Object.entries(fixed).sort(), isAlphaTested && [cutoff, inputsOf(coverage)]];
+    return [stateKey, isAlphaTested && [state.cutoff, inputsOf(coverage)]];
   });
   const lighting = keyOf(shadow, scene.light, hashOf(lights.localLights));
   return {

@@ -1,8 +1,9 @@
 import { distance } from "fastest-levenshtein";
 
-/** How far a typed name is from a real one, ignoring case. */
+/** How far a typed name is from a real one, ignoring case. The start of a name counts as one slip. */
 export function nameDistance(typed: string, name: string): number {
-  return distance(typed.toLowerCase(), name.toLowerCase());
+  const [given, real] = [typed.toLowerCase(), name.toLowerCase()];
+  return Math.min(distance(given, real), real.startsWith(given) ? 1 : Infinity);
 }
 
 /** A sentence that offers the three candidates nearest to a mistyped name. */
