@@ -34,5 +34,5 @@ Deno.test("every example in the manual runs, and every link leads somewhere", ()
       Deno.chdir(start);
       Deno.env.delete("TWINSHADE_FIGURES");
     }
-    assert(examples >= 4 && existsSync(`${folder}/gate/detail.png`));
+    assert(examples >= 4 && existsSync(`${folder}/n1/detail.png`));
   }));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { change, degreesBetween, type Frame } from "@twinshade/lab";
+import { change, convertTexture, degreesBetween, type Frame } from "@twinshade/lab";
 import { MATERIAL_FILE } from "../data/character/materials.ts";
 import { pieces } from "../data/character/parts.ts";
 import { lab } from "./support/lab.ts";
@@ -87,11 +87,18 @@ Deno.test("the twin shades every covered pixel of the sample, and filtering is a
 
   const nearest = { magFilter: "nearest", minFilter: "nearest", mipFilter: "nearest" } as const;
   const slots = new Set(wren.parts.flatMap(({ material }) => Object.keys(material.slots)));
+  // A GPU may approximate BC5, so those maps are decoded first.
+  const decoded = wren.parts.flatMap(({ name, material: { slots: { normal } } }) =>
+    normal?.texture.format === "bc5-rg-unorm"
+      ? change.texture("normal", convertTexture(normal.texture, "rgba8unorm"), { parts: name })
+      : []
+  );
   const unfiltered = await frame.with(
+    ...decoded,
     ...[...slots].flatMap((slot) => [change.sampler(slot, nearest), change.view(slot, "linear")]),
   );
   for (const precision of ["float64", "float32"] as const) {
     const check = await unfiltered.checkTwin({ precision });
-    assert(check.medianError! < 1e-6, JSON.stringify(check));
+    assert(check.medianError! < 1e-6 && check.p99Error! < 1e-4, JSON.stringify(check));
   }
 });

@@ -7,7 +7,7 @@ import { homeOf } from "../wgsl/clone.ts";
 import { nameOf } from "../wgsl/program.ts";
 import { functionsOf } from "../wgsl/rewrite.ts";
 import { iterationsIn, matchTerm, unknownTerm } from "../wgsl/terms.ts";
-import type { MaterialEdit, PartOptions } from "./change.ts";
+import type { MaterialEdit, PartOptions } from "./edit.ts";
 import { checkParameter, checkSlotTexture, type Material, type ShaderEdit } from "./material.ts";
 import { materialShader } from "./material_shader.ts";
 import { selectParts } from "./parts.ts";

@@ -1,6 +1,6 @@
 import { frozen } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
-import type { PartOptions, PoseEdit } from "./change.ts";
+import type { PartOptions, PoseEdit } from "./edit.ts";
 import { applyPalette } from "./palette.ts";
 import type { Pose } from "./pose.ts";
 import { playAnimation, setBones } from "./posing.ts";

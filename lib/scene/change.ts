@@ -3,19 +3,20 @@ import { type Mapping, MAPPING_SCHEMA } from "../assets/binding.ts";
 import { checkAxes } from "../assets/cube.ts";
 import { type Sampler, SAMPLER_SCHEMA } from "../assets/sampler.ts";
 import type { ColorSpace } from "../assets/srgb.ts";
-import {
-  checkTexture,
-  COLOR_SPACE_SCHEMA,
-  contentHash,
-  describeTexture,
-  type Texture,
-} from "../assets/texture.ts";
+import { checkTexture, COLOR_SPACE_SCHEMA, type Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
-import { frozen, hashOf } from "../support/hash.ts";
+import { frozen } from "../support/hash.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
-import { type Camera, CAMERA_SCHEMA, type Size } from "./camera.ts";
-import { type Light, LIGHT_SCHEMA } from "./light.ts";
+import { type Camera, CAMERA_SCHEMA } from "./camera.ts";
 import { type Display, DISPLAY_SCHEMA } from "./display.ts";
+import {
+  describeEdit,
+  type Edit,
+  type MaterialEdit,
+  type PartOptions,
+  type PoseEdit,
+} from "./edit.ts";
+import { type Light, LIGHT_SCHEMA } from "./light.ts";
 import { LOCAL_LIGHT_SCHEMA, type LocalLight } from "./local_lights.ts";
 import {
   byIdentifier,
@@ -31,52 +32,10 @@ import { PART_NAMES_SCHEMA } from "./parts.ts";
 import { SIZE_SCHEMA } from "./scene.ts";
 import { type Target, TARGET_SCHEMA } from "./target.ts";
 
-/** A replacement inside the materials of some parts. */
-export type MaterialEdit =
-  | {
-    kind: "term";
-    target: string;
-    expression: string;
-    parameters: Readonly<Record<string, Parameter>>;
-  }
-  | { kind: "function"; target: string; text: string }
-  | { kind: "parameter"; target: string; value: Parameter }
-  | { kind: "texture"; target: string; texture: Texture }
-  | { kind: "sampler"; target: string; fields: Partial<Sampler> }
-  | { kind: "view"; target: string; view: ColorSpace }
-  | { kind: "axes"; target: string; axes: string }
-  | { kind: "mapping"; target: string; fields: Partial<Mapping> }
-  | { kind: "state"; fields: Partial<RenderState> }
-  | { kind: "bone"; name: string }
-  | { kind: "material"; material: Material | string };
-
-/** A new pose for all parts or some. */
-export type PoseEdit =
-  | { kind: "pose"; fields: Partial<Posing> }
-  | { kind: "animation"; target: string; time: number }
-  | { kind: "palette"; palette: Palette; options: Convention & { rotationsOnly: boolean } };
-
-/** A replacement in what all parts share. */
-export type SceneEdit =
-  | { kind: "light"; fields: Partial<Light> }
-  | { kind: "localLight"; target: string; fields: Partial<LocalLight> | null }
-  | { kind: "rig"; name: string }
-  | { kind: "camera"; fields: Partial<Camera> | string }
-  | { kind: "display"; fields: Partial<Display> }
-  | { kind: "target"; format: Target }
-  | { kind: "size"; size: Size };
-
-export type Edit = Readonly<((MaterialEdit | PoseEdit) & PartOptions) | SceneEdit>;
-
 /** A named group of edits. */
 export interface Change {
   readonly name: string;
   readonly edits: readonly Edit[];
-}
-
-export interface PartOptions {
-  /** Names of parts, of their materials or of nodes above them. By default, every part that has the target. */
-  readonly parts?: string | readonly string[];
 }
 
 export interface TermOptions extends PartOptions {
@@ -95,54 +54,6 @@ const TERM_OPTIONS = PARTS.extend({ parameters: byIdentifier(PARAMETER_SCHEMA).d
 const PALETTE_OPTIONS = PARTS.extend(CONVENTION_SCHEMA.shape).extend({
   rotationsOnly: z.boolean().default(false),
 });
-
-/** An edit in one line, such as `term clothEndpoints.gate = 1.0`. */
-export function describeEdit(edit: Edit): string {
-  const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
-  return `${edit.kind}${"target" in edit ? ` ${edit.target}` : ""}${where} = ${
-    replacementText(edit)
-  }`;
-}
-
-function replacementText(edit: Edit): string {
-  switch (edit.kind) {
-    case "term": {
-      const values = Object.entries(edit.parameters).map(([name, value]) =>
-        `${name} = ${JSON.stringify(value)}`
-      );
-      return edit.expression.trim() + (values.length > 0 ? ` where ${values.join(", ")}` : "");
-    }
-    case "function":
-      return edit.text.split("\n").map((line) => line.trim()).join(" ").trim();
-    case "texture":
-      return `${describeTexture(edit.texture)}, ${contentHash(edit.texture).slice(0, 12)}`;
-    case "parameter":
-      return JSON.stringify(edit.value);
-    case "view":
-      return edit.view;
-    case "axes":
-      return edit.axes;
-    case "bone":
-    case "rig":
-      return edit.name;
-    case "material":
-      return typeof edit.material === "string"
-        ? edit.material
-        : `${edit.material.shade}, ${hashOf(edit.material).slice(0, 12)}`;
-    case "animation":
-      return `${edit.time} s`;
-    case "palette":
-      return `${Object.keys(edit.palette).length} bones, ${hashOf(edit.palette).slice(0, 12)}, ${
-        JSON.stringify(edit.options)
-      }`;
-    case "target":
-      return edit.format;
-    case "size":
-      return edit.size.join("×");
-    default:
-      return JSON.stringify(edit.fields);
-  }
-}
 
 function single(edit: Edit): Change {
   return frozen({ name: describeEdit(edit), edits: [edit] });

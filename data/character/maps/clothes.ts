@@ -4,10 +4,10 @@ import { KNIT_ROWS } from "../body/sweater.ts";
 import { bell, mix, smoothstep } from "../tools/curves.ts";
 import {
   byteMap,
-  gradient,
   hex,
   layered,
   type Paint,
+  rampMap,
   reliefMap,
   within,
 } from "../tools/painting.ts";
@@ -107,14 +107,13 @@ function coat(u: number, v: number): [Paint, number] {
   return [color, Math.max(bell(yoke / 0.0025), bell(dart / 0.005) * smoothstep(0, 0.01, yoke))];
 }
 
-const clothRamp = gradient({
+const CLOTH_RAMP = rampMap({
   0: [0.52, 0.56, 1, 0.2],
   0.3: [0.54, 0.56, 1, 0.24],
   0.48: [0.62, 0.58, 1, 0.3],
   0.56: [0.98, 0.72, 0.76, 0.52],
   0.64: [0.94, 0.86, 0.86, 0.82],
   0.88: [0.9, 0.9, 0.9, 1],
-  1: [0.9, 0.9, 0.9, 1],
 });
 
 /** A highlight is cool at its edge and warm in its core, and has a step if it is smooth. */
@@ -135,7 +134,7 @@ export function clothesMaps(): Record<string, Texture> {
     "coat_base.png": byteMap([1024, 1024], (u, v) => coat(u, v)[0]),
     "coat_normal.dds": reliefMap([512, 512], [650, 500], (u, v) => -0.8 * coat(u, v)[1]),
     "coat_packed.png": byteMap([512, 512], (u, v) => [0.12, 1, mix(1, 0.1, coat(u, v)[1]), 0.5]),
-    "cloth_ramp.png": byteMap([256, 1], clothRamp),
+    "cloth_ramp.png": CLOTH_RAMP,
     "cloth_specular_ramp.png": byteMap([64, 64], specularRamp),
   };
 }

@@ -1,7 +1,15 @@
 import type { Texture } from "@twinshade/lab";
 import { HAIR_STRIPS } from "../head/hair_card.ts";
 import { bell, mix, noise, smoothstep } from "../tools/curves.ts";
-import { byteMap, gradient, hex, layered, packedSlopes, type Paint } from "../tools/painting.ts";
+import {
+  byteMap,
+  gradient,
+  hex,
+  layered,
+  packedSlopes,
+  type Paint,
+  rampMap,
+} from "../tools/painting.ts";
 
 /** A texel's place on its card: across it from −1 to 1, along it from root to tip, and its strand. */
 function onCard(u: number, v: number): { across: number; along: number; strand: number } {
@@ -64,14 +72,13 @@ function highlightRamp(u: number, v: number): Paint {
   return tint.map((channel) => channel * mix(0.25, 1, smoothstep(0.3, 0.42, u)));
 }
 
-const hairRamp = gradient({
+const HAIR_RAMP = rampMap({
   0: [0.8, 0.76, 0.95, 0],
   0.42: [0.85, 0.8, 0.92, 0.1],
   0.54: [0.95, 0.75, 0.8, 0.2],
   0.6: [1, 0.7, 0.66, 0.55],
   0.66: [0.92, 0.88, 0.88, 0.84],
   0.88: [0.9, 0.9, 0.9, 1],
-  1: [0.9, 0.9, 0.9, 1],
 });
 
 export function hairMaps(): Record<string, Texture> {
@@ -87,7 +94,7 @@ export function hairMaps(): Record<string, Texture> {
           smoothstep(0, 0.6, noise(u * 14, 10)) * smoothstep(0.5, 0.46, Math.abs(u - 0.5)),
         ),
     ),
-    "hair_ramp.png": byteMap([256, 1], hairRamp),
+    "hair_ramp.png": HAIR_RAMP,
     // An outline thins towards a lock's root, and towards its tip.
     "hair_outline.png": byteMap(
       [4, 64],

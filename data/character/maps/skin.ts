@@ -5,10 +5,10 @@ import { bell, clamp, DEGREE, mix, smoothstep } from "../tools/curves.ts";
 import {
   byteMap,
   floatMap,
-  gradient,
   hex,
   layered,
   type Paint,
+  rampMap,
   reliefMap,
   within,
 } from "../tools/painting.ts";
@@ -121,14 +121,13 @@ function shadeGrade(u: number, v: number): Paint {
   return [red ** 0.92, 0.915 * green ** 1.15, 0.05 + 0.885 * blue ** 1.1];
 }
 
-const skinRamp = gradient({
+const SKIN_RAMP = rampMap({
   0: [0.9, 0.9, 0.9, 0],
   0.4: [0.9, 0.9, 0.9, 0],
   0.46: [0.95, 0.8, 0.78, 0],
   0.5: [1, 0.66, 0.6, 0.45],
   0.54: [0.95, 0.86, 0.84, 1],
   0.6: [0.9, 0.9, 0.9, 1],
-  1: [0.9, 0.9, 0.9, 1],
 });
 
 export function skinMaps(): Record<string, Texture> {
@@ -156,6 +155,6 @@ export function skinMaps(): Record<string, Texture> {
       (u, v) => isNeck(u) ? 0 : -0.12 * creases(u, v),
     ),
     "skin_lut.png": byteMap([1024, 32], shadeGrade),
-    "skin_ramp.png": byteMap([256, 1], skinRamp),
+    "skin_ramp.png": SKIN_RAMP,
   };
 }

@@ -55,6 +55,11 @@ export function byteMap(size: readonly number[], paintAt: Painter): Texture {
   return convertTexture(floatMap(size, paintAt), "rgba8unorm");
 }
 
+/** A diffuse ramp from stops of a linear tint and a light-to-dark weight. It ends neutral and fully lit. */
+export function rampMap(stops: Readonly<Record<number, Paint>>): Texture {
+  return byteMap([256, 1], gradient({ ...stops, 1: [0.9, 0.9, 0.9, 1] }));
+}
+
 /** The stored x and y of the normal that has these slopes. */
 export function packedSlopes(x: number, y: number): Paint {
   return [x, y].map((slope) => 0.5 + 0.5 * slope / Math.hypot(x, y, 1));
