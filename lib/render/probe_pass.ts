@@ -2,7 +2,7 @@ import type { FramePlan, Run } from "../scene/frame_plan.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { Columns, viewName, wordViews } from "../wgsl/layout.ts";
 import type { Gpu } from "./gpu.ts";
-import { shadingInputs } from "./shared_inputs.ts";
+import { posedVertices, shadingInputs } from "./shared_inputs.ts";
 
 const RESULT_WORDS = 5;
 /** Invocations in one dispatch, which keeps its results to 40 MiB. */
@@ -33,7 +33,12 @@ export async function captureOnGpu(
     const { bytes } = await gpu.run((batch) => {
       const size = count * captures.length * RESULT_WORDS * 4;
       const results = batch.scratch(size);
-      const own = { samples: new Columns(count, { face, pixel }), requests, results };
+      const own = {
+        samples: new Columns(count, { face, pixel }),
+        requests,
+        results,
+        undisplaced: posedVertices(batch, plan),
+      };
       batch.dispatch(
         run.shader.pass("probe::probe"),
         [shadingInputs(batch, plan), run.bindings, own],

@@ -26,7 +26,7 @@ export function clearedDepth({ view }: ViewedTexture): GPURenderPassDepthStencil
   return { view, depthClearValue: 0, depthLoadOp: "clear", depthStoreOp: "store" };
 }
 
-function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
+export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
   return batch.cache.get(`vertices ${plan.keys.vertices}`, (allocator) => {
     const program = sharedPass(plan.scene, "passes::pose::poseVertices");
     const { type } = link(program).resources.find(({ name }) => name === "posed")!;
@@ -103,7 +103,6 @@ export function shadingInputs(batch: Batch, plan: FramePlan): Bindings {
   return {
     ...plan.bindings,
     vertices: displacedVertices(batch, plan).vertices,
-    undisplaced: posedVertices(batch, plan),
     shadowMap: shadowMap(batch, plan).view,
   };
 }

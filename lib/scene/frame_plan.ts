@@ -1,4 +1,4 @@
-import { frozen, hashOf, sha256 } from "../support/hash.ts";
+import { digest, frozen, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { modulesOf, type ShaderFiles } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
@@ -151,7 +151,7 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
   });
 
   const lights = { light: light.uniform, localLights: localLightsUniform(scene.localLights) };
-  const keyOf = (...inputs: unknown[]): string => sha256(JSON.stringify(inputs)).slice(0, 32);
+  const keyOf = (...inputs: unknown[]): string => digest(JSON.stringify(inputs));
   const inputsOf = (dependence?: Dependence): unknown[] | undefined =>
     dependence && [
       dependence.key,

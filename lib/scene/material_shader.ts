@@ -190,17 +190,14 @@ function withEntryModule(
     roles.map((role, i) => [role, `${entries[i]}(${sites[i] ? `${sites[i]}, ` : ""}surface)`]),
   );
   // A probe reads the terms of a displacement at a vertex, since that is where they are computed.
-  const atCorner =
-    "package::surface::surfaceAtVertex(package::surface::nearestCorner(face, pixel))";
+  const atCorner = displace ? "_ = package::passes::displace::displaceNearest(face, pixel);" : "";
   return {
     ...modules,
     "package::material": generatedModule(
       `fn shade(surface: ${SURFACE}) -> vec3f { return ${shade}; }`,
       `fn coverage(surface: ${SURFACE}) -> f32 { return ${coverage}; }`,
       `fn displace(surface: ${SURFACE}) -> vec3f { return ${displace ?? "surface.position"}; }`,
-      `fn displaceCorner(face: u32, pixel: vec2f) { ${
-        displace ? `_ = displace(${atCorner});` : ""
-      } }`,
+      `fn displaceCorner(face: u32, pixel: vec2f) { ${atCorner} }`,
     ),
   };
 }

@@ -1,4 +1,5 @@
 import type { Scene } from "../scene/scene.ts";
+import { haveSameSize } from "./drawing.ts";
 import { checkPoints, checkSameMeshes, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 
@@ -29,7 +30,7 @@ export async function carryPoints(
 ): Promise<CarryRow[]> {
   checkSameMeshes(from, to, "carry points between these frames");
   const surveyors = await Promise.all([readings.surveyor(from), readings.surveyor(to)]);
-  const isSameSize = from.size.every((side, axis) => side === to.size[axis]);
+  const isSameSize = haveSameSize(from, to);
   return checkPoints(points).map((point, index) => {
     const [start, end] = surveyors.map((surveyor) => {
       const [x, y, distance] = surveyor.locate(point);

@@ -23,13 +23,17 @@ export function haveIdenticalInputs(a: Scene, b: Scene): boolean {
   return planFrame(a).keys.visibility === planFrame(b).keys.visibility;
 }
 
+export function haveSameSize(a: Scene, b: Scene): boolean {
+  return a.size.every((side, axis) => side === b.size[axis]);
+}
+
 /** How many pixels differ at all, in scene-linear light. Null if the sizes differ. */
 export async function countChangedPixels(
   readings: Readings,
   a: Scene,
   b: Scene,
 ): Promise<number | null> {
-  if (a.size.some((side, axis) => side !== b.size[axis])) return null;
+  if (!haveSameSize(a, b)) return null;
   const [first, second] = (await Promise.all([readings.linear(a), readings.linear(b)]))
     .map(({ data }) => new Uint32Array(data.buffer));
   let count = 0;

@@ -5,6 +5,7 @@ import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { posedVertices } from "../twin/vertices.ts";
+import { haveSameSize } from "./drawing.ts";
 import { checkSameMeshes } from "./points.ts";
 
 const DRIFT_SCHEMA = z.strictObject({
@@ -40,7 +41,7 @@ export function driftBetween(from: Scene, to: Scene, options: DriftOptions = {})
   checkSameMeshes(from, to, "measure drift between these frames");
   const { part } = checked(DRIFT_SCHEMA, options, "measure drift");
   const [before, after] = [from, to].map(vertexReader);
-  const isSameSize = from.size.every((side, axis) => side === to.size[axis]);
+  const isSameSize = haveSameSize(from, to);
   const hosts = new Set(
     selectParts(from, part).map((index) => from.model.meshes[index].shellOf ?? index),
   );

@@ -31,7 +31,8 @@ export function frozen<T>(value: T): T {
   return value;
 }
 
-function digest(text: string): string {
+/** A 128-bit hash of text. */
+export function digest(text: string): string {
   return sha256(text).slice(0, 32);
 }
 

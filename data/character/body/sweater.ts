@@ -25,8 +25,8 @@ function folds(angle: number, y: number): number {
   return gathers + pulled + blouse;
 }
 
-export function sweaterAt(angle: number, y: number, ease = 0): vec3 {
-  return torsoAt(angle, y, ease + folds(angle, y) * smoothstep(1.5, 1, Math.abs(angle)));
+function sweaterAt(angle: number, y: number): vec3 {
+  return torsoAt(angle, y, folds(angle, y) * smoothstep(1.5, 1, Math.abs(angle)));
 }
 
 function body(): Patch {

@@ -1,5 +1,5 @@
 import { vec3 } from "gl-matrix";
-import { moved, unit } from "./curves.ts";
+import { clamp, moved, unit } from "./curves.ts";
 import type { Patch, Vertex } from "./patch.ts";
 
 /** The distance to a solid, negative inside it. */
@@ -9,10 +9,7 @@ export type Field = (point: vec3) => number;
 export function limb(from: vec3, to: vec3, fromRadius: number, toRadius: number): Field {
   const axis = vec3.sub([], to, from);
   return (point) => {
-    const t = Math.min(
-      Math.max(vec3.dot(vec3.sub([], point, from), axis) / vec3.sqrLen(axis), 0),
-      1,
-    );
+    const t = clamp(vec3.dot(vec3.sub([], point, from), axis) / vec3.sqrLen(axis));
     return vec3.distance(point, moved(from, [axis, t])) - fromRadius - (toRadius - fromRadius) * t;
   };
 }

@@ -4,9 +4,9 @@ import { STATE_DEFAULTS } from "../render_state.ts";
 import {
   BASE_COVERAGE,
   BASE_PARAMETERS,
-  constantMap,
   FLAT_NORMALS,
   lookupTable,
+  ONES,
   TWO_TONE_RAMP,
   WHITE_COLOR,
 } from "./defaults.ts";
@@ -21,7 +21,7 @@ const NEUTRAL_LUT = lookupTable(
 const SLOTS = {
   base: WHITE_COLOR,
   // All of the view tint, the mesh's own normals, the cast shadow, and no occlusion.
-  control: constantMap([255, 255, 255, 255], "linear"),
+  control: ONES,
   lut: NEUTRAL_LUT,
   ramp: TWO_TONE_RAMP,
 };
