@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { aq, change, type Image } from "@twinshade/lab";
+import { markerElements } from "../lib/figures/location.ts";
 import { readExr } from "hdrify";
 import {
   cloth,
@@ -207,4 +208,15 @@ Deno.test("a gallery keeps each frame's pixels, in order, and names its sources"
   assert(Math.max(...red) < Math.min(...blue));
   await assert.rejects(lab.gallery({}), /at least one frame/);
   await assert.rejects(lab.gallery({ scene: stage([[quad("card")]]) }), /"scene" is not a frame/);
+});
+
+Deno.test("a point's label stays whole at every corner of its picture", () => {
+  for (const [x, y] of [[0, 0], [63, 0], [0, 63], [63, 63]]) {
+    const label = markerElements([{ label: "19", x, y }], { width: 64, height: 64 }, 2).at(-1)!;
+    const [across, baseline] = ["x", "y"].map((name) => Number(label.getAttribute(name)));
+    assert(
+      across >= 8 && across <= 120 && baseline >= 10 && baseline <= 128,
+      `${across}, ${baseline}`,
+    );
+  }
 });

@@ -95,7 +95,7 @@ export async function cropFigure(
   const panels: Panel[] = [
     ...pictures.map((picture, i) => ({ ...headings[i], image: cut(picture, box), zoom })),
     locationPanel(pictures[0], box, size * zoom),
-    { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, zoom) },
+    { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
   const caption =
     "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";

@@ -36,7 +36,7 @@ export async function frameFigure(
 
   const markers = points ? markersOf(await readings.surveyor(scene), points) : [];
   title ??= `${markers.length} of ${points!.length} points are visible`;
-  const png = await sheet([{ title, note, image, overlay: markerElements(markers, 1) }], 1);
+  const png = await sheet([{ title, note, image, overlay: markerElements(markers, image, 1) }], 1);
   return new Figure(`${title}. The frame is in ${note}.`, { frame: drawing }, png);
 }
 

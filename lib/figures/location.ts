@@ -17,15 +17,22 @@ export interface Marker {
 const LABEL_OFFSETS = [[12, -10], [-12, -10], [12, 10], [-12, 10], [0, -14], [0, 14]];
 
 /** Rings, with their labels, round pixels of a picture that is shown `scale` times its size. */
-export function markerElements(markers: readonly Marker[], scale: number): Element[] {
+export function markerElements(
+  markers: readonly Marker[],
+  { width, height }: Pick<Image, "width" | "height">,
+  scale: number,
+): Element[] {
   const centres = markers.map(({ x, y }) => [(x + 0.5) * scale, (y + 0.5) * scale]);
   const taken = [...centres];
   const isFree = ([x, y]: number[]): boolean =>
     taken.every(([u, v]) => Math.abs(u - x) > 15 || Math.abs(v - y) > 9);
+  // A label that the picture's edge cuts can read as another number.
+  const isWhole = ([x, y]: number[]): boolean =>
+    Math.min(x, y, width * scale - x, height * scale - y) >= 8;
   return markers.flatMap(({ label }, i) => {
     const [cx, cy] = centres[i];
     const places = LABEL_OFFSETS.map(([dx, dy]) => [cx + dx, cy + dy]);
-    const [x, y] = places.find(isFree) ?? places[0];
+    const [x, y] = places.filter(isWhole).find(isFree) ?? places.find(isWhole) ?? places[0];
     taken.push([x, y]);
     const text = { x, y: y + 4, "text-anchor": "middle", "font-size": 12, "font-weight": 600 };
     return [
