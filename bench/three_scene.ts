@@ -65,7 +65,7 @@ export function threeScene(
 
 /** A light whose shadow map covers what ours does. */
 function sunOf(scene: Scene): THREE.Object3D {
-  const { eye, backward, worldToClip: m, size } = planFrame(scene).lightView;
+  const { eye, backward, worldToClip: m, size } = planFrame(scene).shadows.shadow!.view;
   const half = 1 / Math.hypot(m[0], m[4], m[8]);
   const sun = new THREE.DirectionalLight(0xffffff, 2.5);
   sun.position.fromArray(eye);

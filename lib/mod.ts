@@ -17,6 +17,13 @@ export {
   type ReadTextureOptions,
   writeTexture,
 } from "./assets/files/texture_file.ts";
+export {
+  bakeGradient,
+  EYE_GRADIENTS,
+  gradientOf,
+  type GradientOptions,
+  type Stops,
+} from "./assets/gradient.ts";
 export type { FloatImage, Image } from "./assets/image.ts";
 export { completeMesh, type PartialMesh } from "./assets/mesh.ts";
 
@@ -30,6 +37,7 @@ export {
 } from "./assets/model.ts";
 export { cubeFromPanorama, type PanoramaOptions } from "./assets/panorama.ts";
 export { prefilterCube, type PrefilterOptions } from "./assets/prefilter.ts";
+export { decodeProbes, encodeProbes, type Probe, readProbes, type Rows } from "./assets/probes.ts";
 export { type Sampler, SAMPLER_DEFAULTS } from "./assets/sampler.ts";
 export type { ColorSpace } from "./assets/srgb.ts";
 export type { TextureFormat } from "./assets/texels/formats.ts";
@@ -44,6 +52,7 @@ export {
   textureOf,
   type TextureOptions,
 } from "./assets/texture_tools.ts";
+export type { ChartOptions } from "./figures/chart.ts";
 export { contactSheet, type ContactSheetOptions } from "./figures/contact_sheet.ts";
 export type { CropOptions } from "./figures/crops.ts";
 export { percent } from "./figures/markup.ts";
@@ -53,22 +62,25 @@ export type { GalleryOptions } from "./figures/gallery.ts";
 export type { Table } from "./figures/tables.ts";
 export type { TermFigureOptions } from "./figures/term_figure.ts";
 export type { Frame } from "./notebook/frame.ts";
-export { type ExportOptions, type Lab, openLab } from "./notebook/lab.ts";
+export { type ExportOptions, type Lab, openLab, type SampleOptions } from "./notebook/lab.ts";
 export type { Result } from "./notebook/result.ts";
 export type { Shader } from "./notebook/shader.ts";
 export { applyChanges } from "./scene/apply.ts";
 export type { Camera } from "./scene/camera.ts";
 export { type Change, change } from "./scene/change.ts";
 export type { Display } from "./scene/display.ts";
+export type { EyeChoice } from "./scene/eye_choice.ts";
 export { FAMILIES } from "./scene/families/mod.ts";
 export type { Light } from "./scene/light.ts";
 export type { LocalLight } from "./scene/local_lights.ts";
 export type { Material } from "./scene/material.ts";
 export type { LoadOptions } from "./scene/material_file/load.ts";
 export type { MaterialFile } from "./scene/material_file/schema.ts";
-export type { Outline } from "./scene/outlines.ts";
+export type { Outline, Redraw } from "./scene/copies.ts";
 export { type Palette, paletteOf } from "./scene/palette.ts";
 export type { Pose } from "./scene/pose.ts";
+export { ProbeField, type ProbeFieldOptions } from "./scene/probe_field.ts";
+export { type Path, type WalkOptions, walkProbes, type WalkStep } from "./scene/probe_walk.ts";
 export type { RenderState } from "./scene/render_state.ts";
 export { type Rig, type Scene, sceneOf, type SceneOptions } from "./scene/scene.ts";
 export type { Target } from "./scene/target.ts";
@@ -80,12 +92,14 @@ export type { PickOptions } from "./study/pick.ts";
 export type { Point } from "./study/points.ts";
 export type { PredictionRow } from "./study/prediction.ts";
 export type { ProbeRow } from "./study/probe.ts";
+export { projectCube } from "./study/projection.ts";
 export type {
   ResourceOptions,
   ResourceRow,
   Verification,
   VerifyOptions,
 } from "./study/resources.ts";
+export type { TargetsCheck } from "./study/targets_check.ts";
 export type { TermField } from "./study/term_field.ts";
 export { compareTextures, type TextureComparison } from "./study/texture_comparison.ts";
 export type { TwinCheck } from "./study/twin_check.ts";

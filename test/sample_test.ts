@@ -6,7 +6,7 @@ import { lab } from "./support/lab.ts";
 
 const FOLDER = new URL("../data/sample/", import.meta.url);
 const wren = await lab.sample({ size: [240, 240] });
-const meshes = wren.model.meshes.filter(({ shellOf }) => shellOf === undefined);
+const meshes = wren.model.meshes.filter(({ copy }) => !copy);
 
 async function coveredBy(frame: Frame, term: string): Promise<number> {
   return (await frame.termFields(term))[0].executed.reduce((sum, one) => sum + one, 0);

@@ -20,8 +20,9 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
 
   const corners = gather(mesh.positions, count, indices);
   const normals = mesh.normals ? gather(mesh.normals, count, indices) : flatNormals(corners);
-  const tangents = mesh.tangents && mesh.normals
-    ? gather(mesh.tangents, count, indices)
+  const hasMadeTangents = !mesh.tangents || !mesh.normals;
+  const tangents = !hasMadeTangents
+    ? gather(mesh.tangents!, count, indices)
     : mikkTangents(corners, normals, gather(tangentUvSet ? uv1 : uv0, count, indices));
 
   const welded = weld(indices, count, normals, tangents);
@@ -43,7 +44,15 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
     normals: target.normals && take(target.normals),
     tangents: target.tangents && take(target.tangents),
   }));
-  return { node: 0, material: 0, ...mesh, ...vertices, indices: welded.indices, morphs };
+  return {
+    node: 0,
+    material: 0,
+    hasMadeTangents,
+    ...mesh,
+    ...vertices,
+    indices: welded.indices,
+    morphs,
+  };
 }
 
 function checkMesh(mesh: PartialMesh): void {

@@ -67,8 +67,19 @@ export interface Mesh extends VertexData {
   readonly skin?: number;
   readonly indices: Uint32Array;
   readonly morphs: readonly MorphTarget[];
-  /** For an outline shell, the mesh that it is a copy of, and is posed and hidden with. */
-  readonly shellOf?: number;
+  /** True if its author gave no tangents, and they were made from its UVs. */
+  readonly hasMadeTangents?: boolean;
+  readonly copy?: MeshCopy;
+}
+
+/** What marks an outline shell or a redraw. */
+export interface MeshCopy {
+  /** The mesh that it is posed and hidden with. */
+  readonly of: number;
+  /** The name that selects every such copy. */
+  readonly kind: string;
+  /** Whether it has that mesh's material, and so is selected with it. */
+  readonly isAlike: boolean;
 }
 
 /** A material as glTF states it. */

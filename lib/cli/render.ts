@@ -40,7 +40,9 @@ async function render(
   );
   await frame.save(userPath(out));
   showProgress("");
-  for (const note of [...scene.model.notes, ...frame.expansions]) console.error(note);
+  for (const note of [...scene.model.notes, ...frame.expansions, ...frame.fallbacks]) {
+    console.error(note);
+  }
   console.log(`Wrote ${out}, ${scene.size.join("×")}, on ${lab.adapter}.`);
 }
 

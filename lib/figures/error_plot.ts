@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import { BASELINE, type ExperimentData, type SummaryRow } from "../study/experiment.ts";
+import { nestedPlot } from "./chart.ts";
 import { Figure } from "./figure.ts";
-import { document, percent, svg } from "./markup.ts";
-import { FAINT_INK, FONT_FAMILY, INK, page, pageToPng, wrap } from "./page.ts";
+import { percent, svg } from "./markup.ts";
+import { FAINT_INK, INK, page, pageToPng, wrap } from "./page.ts";
 import { BLUE, GREY, VERMILION } from "./palette.ts";
 import { baselineTitle, framesOf } from "./sources.ts";
 
@@ -67,8 +68,7 @@ function variantPlot({ rows, points }: ExperimentData, variant: string, domain: 
     color: OUTCOME_COLORS[outcome as keyof typeof OUTCOME_COLORS],
   }));
   const radius = points.length > 100 ? 1.5 : 3.2;
-  const plot = Plot.plot({
-    document,
+  return nestedPlot({
     width: WIDTH,
     height: PLOT_HEIGHT,
     marginLeft: MARGIN,
@@ -113,11 +113,6 @@ function variantPlot({ rows, points }: ExperimentData, variant: string, domain: 
       }),
     ],
   });
-  // Plot's style sheet is meant for a web page, and would resize a nested plot.
-  plot.querySelector("style")?.remove();
-  plot.setAttribute("font-family", FONT_FAMILY);
-  plot.setAttribute("font-size", "11");
-  return plot;
 }
 
 function legend(baseline: string): Element {

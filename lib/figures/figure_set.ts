@@ -34,6 +34,7 @@ export interface Manifest {
     readonly changes: readonly { readonly name: string; readonly edit: string }[];
     /** Where the GPU held other bytes than the textures' files. */
     readonly expansions: readonly string[];
+    readonly fallbacks: readonly string[];
   }>;
   readonly numbers: Readonly<Record<string, number>>;
 }
@@ -97,7 +98,7 @@ function contentsOf(id: string, item: unknown): Record<string, string | Uint8Arr
 function recordFrame(
   manifest: Manifest,
   figure: string,
-  { scene, faults, expansions }: Drawing,
+  { scene, faults, expansions, fallbacks }: Drawing,
 ): string {
   if (faults.length > 0) {
     throw new Error(
@@ -112,6 +113,7 @@ function recordFrame(
     size: scene.size,
     changes,
     expansions,
+    fallbacks,
   };
   return id;
 }

@@ -10,6 +10,17 @@ export const VERMILION = "#d55e00";
 export const YELLOW = "#f0e442";
 export const GREY = "#8a909a";
 
+/** For the series of a chart. */
+export const SERIES: readonly string[] = [
+  BLUE,
+  VERMILION,
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  GREY,
+];
+
 /** Magenta, as in a frame's picture. */
 export const NOT_FINITE: Bytes = [255, 0, 255];
 

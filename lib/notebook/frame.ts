@@ -74,14 +74,23 @@ export class Frame implements Drawing {
     return expansionsIn(this.#readings.renderer.gpu, this.scene);
   }
 
+  /** Where a part lacks what its material needs, and what is drawn instead. */
+  get fallbacks(): readonly string[] {
+    return planFrame(this.scene).notes;
+  }
+
   /** Another frame, with these changes. This one stays as it is. */
   with(...changes: Change[]): Promise<Frame> {
     return Frame.draw(this.#readings, this.scene, changes);
   }
 
-  /** What a reader should know: its faults and expansions, and whether its changes altered nothing or visibility. */
+  /** What a reader should know: its faults, expansions and fallbacks, and whether its changes altered nothing or visibility. */
   async notes(): Promise<string[]> {
-    const notes = [...this.faults.map((fault) => `Invalid: ${fault}.`), ...this.expansions];
+    const notes = [
+      ...this.faults.map((fault) => `Invalid: ${fault}.`),
+      ...this.expansions,
+      ...this.fallbacks,
+    ];
     const [before, after] = [this.#before, this.scene];
     if (!before) return notes;
     if (!haveIdenticalInputs(before, after)) {

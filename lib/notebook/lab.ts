@@ -2,18 +2,22 @@ import { ColumnTable } from "arquero";
 import { fileURLToPath } from "node:url";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
+import { chartFigure, type ChartOptions } from "../figures/chart.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
 import { galleryFigure, type GalleryOptions } from "../figures/gallery.ts";
 import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { bakeDesign } from "../render/design_bake.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
+import { eyeChange, type EyeChoice } from "../scene/eye_choice.ts";
 import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
 import type { Scene } from "../scene/scene.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
 import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
+import { entryNamed } from "../support/names.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { Frame } from "./frame.ts";
 import { Result } from "./result.ts";
@@ -22,7 +26,17 @@ import { Shader } from "./shader.ts";
 /** The variable through which the notebook runner says where figure sets go. */
 export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
 
-const SAMPLE_PATH = fileURLToPath(new URL("../../data/sample/wren.gltf", import.meta.url));
+/** The sample's model and material file under each shading system. */
+const LOOKS = {
+  stylized: ["wren.gltf", "wren.materials.json"],
+  eyes: ["wren_eyes.gltf", "wren_eyes.materials.json"],
+  toon: ["wren.gltf", "wren_toon.materials.json"],
+  probes: ["wren_street.gltf", "wren_street.materials.json"],
+} as const;
+
+export interface SampleOptions extends LoadOptions {
+  readonly look?: keyof typeof LOOKS;
+}
 
 type Pending = Frame | Promise<Frame>;
 
@@ -50,14 +64,29 @@ export class Lab {
     return this.#gpu.adapter;
   }
 
+  /** How many pipelines and bind groups it has made so far. */
+  get built(): { readonly pipelines: number; readonly bindGroups: number } {
+    return { pipelines: this.#gpu.pipelines.compiled, bindGroups: this.#gpu.binder.groupsMade };
+  }
+
   /** A glTF or GLB file as a scene. A part that its material file does not name is cloth. */
   load(path: string, options?: LoadOptions): Promise<Scene> {
     return loadScene(path, options);
   }
 
   /** The sample character, loaded as any model is. */
-  sample(options?: LoadOptions): Promise<Scene> {
-    return this.load(SAMPLE_PATH, options);
+  async sample({ look = "stylized", ...options }: SampleOptions = {}): Promise<Scene> {
+    const [model, materialFile] = entryNamed("look", look, LOOKS)
+      .map((file) => fileURLToPath(new URL(`../../data/sample/${file}`, import.meta.url)));
+    return await this.load(model, {
+      ...options,
+      materialFile: options.materialFile ?? materialFile,
+    });
+  }
+
+  /** The change that gives a scene some eyes. It bakes their gradients and layered designs. */
+  chooseEyes(scene: Scene, choice: EyeChoice): Promise<Change> {
+    return eyeChange(scene, choice, (layers, range) => bakeDesign(this.#gpu, scene, layers, range));
   }
 
   /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
@@ -100,6 +129,11 @@ export class Lab {
       throw new TypeError(`Cannot make a gallery: "${title}" is not a frame.`);
     }));
     return galleryFigure(this.#readings, drawn, options);
+  }
+
+  /** Any of Plot's plots as a figure, with a title, a key and a caption. */
+  chart(options: ChartOptions): Promise<Figure> {
+    return chartFigure(options);
   }
 
   /** Writes frames, figures and tables as the set `name`, with a manifest, in place of any earlier one. */

@@ -26,6 +26,8 @@ export class Batch {
   readonly binder: Binder;
   /** The pipelines that it uses, any of which may turn out not to compile. */
   readonly pipelinesUsed = new Set<Pipeline<unknown>>();
+  /** It is settled before the next batch is recorded. */
+  readonly outcome = { hasFailed: false };
   readonly #encoder: GPUCommandEncoder;
   readonly #staging: GPUBuffer[] = [];
   readonly #readbacks = new Map<Readback, () => Promise<ArrayBuffer>>();
@@ -121,6 +123,7 @@ export class Batch {
 
   /** Frees what a batch that failed will never collect. */
   abandon(): void {
+    this.outcome.hasFailed = true;
     for (const buffer of this.#staging) buffer.destroy();
   }
 

@@ -33,6 +33,11 @@ export class Binder {
   /** What this batch has placed in the arenas, so that draws share their uniforms. */
   readonly #placed = new Map<unknown, Map<string, GPUBufferBinding>>();
 
+  /** The arena from which this section of the batch fills. */
+  #firstArena = 0;
+  /** How many bind groups have been made. */
+  groupsMade = 0;
+
   constructor(private readonly device: GPUDevice, private readonly cache: ResourceCache) {}
 
   /** Later bindings take precedence. Frames reuse memory, so an equal group has often been made. */
@@ -52,7 +57,10 @@ export class Binder {
         : ` ${idOf(resource)}`;
       return { binding, resource };
     });
-    return this.#groups.get(key, () => this.device.createBindGroup({ layout, entries }));
+    return this.#groups.get(key, () => {
+      this.groupsMade++;
+      return this.device.createBindGroup({ layout, entries });
+    });
   }
 
   #resource(resource: Resource, value: unknown): GPUBindingResource {
@@ -89,6 +97,12 @@ export class Binder {
     });
   }
 
+  /** Places what follows in an arena of its own, so that it lies alike whichever passes came before. */
+  startSection(): void {
+    this.#firstArena = 1;
+    this.#placed.clear();
+  }
+
   /** Sends the arenas. The queue orders this after every earlier batch's use of them. */
   flush(): void {
     for (const arena of this.#arenas) {
@@ -97,20 +111,23 @@ export class Binder {
       }
       arena.used = 0;
     }
+    this.#firstArena = 0;
     this.#placed.clear();
   }
 
   #place(data: ArrayBufferView): GPUBufferBinding {
     const size = data.byteLength;
-    let arena = this.#arenas.find(({ used }) => used + size <= ARENA_BYTES);
-    if (!arena) {
+    const find = (): Arena | undefined =>
+      this.#arenas.find(({ used }, i) => i >= this.#firstArena && used + size <= ARENA_BYTES);
+    while (!find()) {
       const { UNIFORM, STORAGE, COPY_DST } = GPUBufferUsage;
       const buffer = this.device.createBuffer({
         size: ARENA_BYTES,
         usage: UNIFORM | STORAGE | COPY_DST,
       });
-      this.#arenas.push(arena = { buffer, bytes: new Uint8Array(ARENA_BYTES), used: 0 });
+      this.#arenas.push({ buffer, bytes: new Uint8Array(ARENA_BYTES), used: 0 });
     }
+    const arena = find()!;
     const offset = arena.used;
     arena.bytes.set(bytesOf(data), offset);
     arena.used += roundUp(size, ALIGNMENT);

@@ -1,6 +1,7 @@
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { Columns, viewName, wordViews } from "../wgsl/layout.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import type { Gpu } from "./gpu.ts";
 import { posedVertices, shadingInputs } from "./shared_inputs.ts";
 
@@ -8,13 +9,14 @@ const RESULT_WORDS = 5;
 /** Invocations in one dispatch, which keeps its results to 40 MiB. */
 const MAX_INVOCATIONS = 2 ** 21;
 
-/** Reads terms of one run's material on the GPU. One pipeline serves every term. */
+/** Reads terms of one run's material on the GPU. One pipeline serves every term. `targets` is the whole G-buffer. */
 export async function captureOnGpu(
   gpu: Gpu,
   plan: FramePlan,
   run: Run,
   captures: readonly Capture[],
   samples: Samples,
+  targets: Bindings,
 ): Promise<Captured[]> {
   const total = samples.length / 3;
   const found = captures.map(() => ({
@@ -41,7 +43,7 @@ export async function captureOnGpu(
       };
       batch.dispatch(
         run.shader.pass("probe::probe"),
-        [shadingInputs(batch, plan), run.bindings, own],
+        [shadingInputs(batch, plan), targets, run.bindings, own],
         Math.ceil(count / 64),
         captures.length,
       );

@@ -1,5 +1,13 @@
 import type { FloatImage, Image } from "../assets/image.ts";
-import { singleImage, type Texture } from "../assets/texture.ts";
+import { makeTexture, singleImage, type Texture } from "../assets/texture.ts";
+import { displayUniform } from "../scene/display.ts";
+import {
+  type ShadowSource,
+  TARGET_NAMES,
+  type TargetName,
+  TARGETS,
+} from "../scene/drawn_textures.ts";
+import { drawTargets } from "./targets_pass.ts";
 import { planFrame, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, stackLayers } from "../scene/layers.ts";
 import { isBlended } from "../scene/render_state.ts";
@@ -57,14 +65,9 @@ export class Renderer {
 
   /** The picture after exposure and the display transform, averaged over `supersample`² samples. */
   async readPicture(scene: Scene, supersample: number): Promise<Image> {
-    const { size: [width, height], display: { exposure, transform, backdrop } } = scene;
+    const [width, height] = scene.size;
     const large = supersampled(scene, supersample);
-    const display = {
-      backdrop,
-      gain: 2 ** exposure,
-      hasShoulder: Number(transform === "shoulder"),
-      supersample,
-    };
+    const display = displayUniform(scene.display, supersample);
     const drawn = await this.#draw(large, (batch, { region }, { key, colors }) => {
       const [columns, rows] = region.size.map((side) => side / supersample);
       return batch.readBuffer(batch.cache.get(`picture ${key} ${hashOf(display)}`, (allocator) => {
@@ -111,9 +114,34 @@ export class Renderer {
     return stackLayers(width, height, new Uint32Array(opaque), blended);
   }
 
-  async readShadowMap(scene: Scene): Promise<Texture> {
+  /** The G-buffer of the whole frame. */
+  async readTargets(scene: Scene): Promise<Record<TargetName, Texture>> {
+    const drawn = await this.#draw(scene, (batch, visibility) => {
+      const { textures } = drawTargets(batch, planFrame(scene), visibility);
+      const [width, height] = visibility.region.size;
+      return TARGET_NAMES.map((name) =>
+        batch.readRows(
+          { texture: textures[name].texture },
+          [width, height],
+          4 * TARGETS[name].words * width,
+          height,
+        )
+      );
+    });
+    const [width, height] = scene.size;
+    return Object.fromEntries(TARGET_NAMES.map((name, i) => {
+      const { format, view, words } = TARGETS[name];
+      const parts = drawn.map(({ region, read }) => ({ region, bytes: read[i].bytes }));
+      const data = new Uint8Array(joinRegions(scene.size, 4 * words, parts));
+      return [name, makeTexture({ ...singleImage(format, { width, height, data }), view })];
+    })) as Record<TargetName, Texture>;
+  }
+
+  /** One of the shadow maps that the scene reads. */
+  async readShadowMap(scene: Scene, source: ShadowSource): Promise<Texture> {
+    const plan = planFrame(scene);
     const { bytes } = await this.gpu.run((batch) =>
-      batch.readTexture(shadowMap(batch, planFrame(scene)).texture)
+      batch.readTexture(shadowMap(batch, plan, plan.shadows[source]!).texture)
     );
     const side = scene.light.shadowMapSize;
     return singleImage("r32float", { width: side, height: side, data: new Uint8Array(bytes) });
@@ -135,24 +163,22 @@ export class Renderer {
     for (;;) {
       const drawn = await Promise.all(
         regionsOf(scene.size, tiling).map(async (region): Promise<Drawn<T>> => {
-          const { visibility, shading, counts, result } = await this.gpu.run((batch) => {
+          const { counts, result } = await this.gpu.run((batch) => {
             const visibility = drawVisibility(batch, plan, region);
             const shading = shade(batch, plan, visibility);
             const counts = [
               batch.readBuffer(visibility.fragments, 4),
-              batch.readBuffer(shading.nonFinite),
+              ...shading.nonFinite.map((buffer) => batch.readBuffer(buffer)),
             ];
             return {
-              visibility,
-              shading,
               counts,
               result: read(batch, visibility, store(batch, scene, region, shading)),
             };
           });
-          const [fragmentCount, nonFinite] = counts.map(({ bytes }) => new Uint32Array(bytes)[0]);
-          if (nonFinite === 0) {
-            visibility.lastShading = { key: shading.key, partKeys: plan.keys.shading };
-          }
+          const [fragmentCount, ...faults] = counts.flatMap((
+            { bytes },
+          ) => [...new Uint32Array(bytes)]);
+          const nonFinite = faults.reduce((sum, count) => sum + count, 0);
           return { region, fragmentCount, nonFinite, read: result };
         }),
       );

@@ -1,6 +1,11 @@
-// The passes whose results every pixel shares: posed vertices and the shadow map.
+// The passes whose results every pixel shares: posed vertices and the shadow maps.
 
-import { castsDisplaced, type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import {
+  castsDisplaced,
+  type FramePlan,
+  type ShadowPlan,
+  sharedPass,
+} from "../scene/frame_plan.ts";
 import { strideOf } from "../wgsl/layout.ts";
 import { type Bindings, link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
@@ -61,21 +66,24 @@ export function displacedVertices(
   });
 }
 
-export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
-  return batch.cache.get(`shadow ${plan.keys.shadow}`, (allocator) => {
-    const vertices = castsDisplaced(plan.runs)
+export function shadowMap(
+  batch: Batch,
+  plan: FramePlan,
+  { view, casters, key }: ShadowPlan,
+): ViewedTexture {
+  return batch.cache.get(`shadow ${key}`, (allocator) => {
+    const vertices = castsDisplaced(casters)
       ? displacedVertices(batch, plan).vertices
       : posedVertices(batch, plan);
-    const fromLight = { vertices, view: plan.lightView };
-    const target = allocateTarget(allocator, DEPTH_FORMAT, plan.lightView.size);
+    const fromLight = { vertices, view };
+    const target = allocateTarget(allocator, DEPTH_FORMAT, view.size);
     const pass = batch.encoder.beginRenderPass({
       colorAttachments: [],
       depthStencilAttachment: clearedDepth(target),
     });
     pass.setIndexBuffer(batch.binder.upload(plan.geometry.bindings.indices), "uint32");
-    const region = { crop: [1, 1, 0, 0], origin: [0, 0], size: plan.lightView.size, capacity: 0 };
+    const region = { crop: [1, 1, 0, 0], origin: [0, 0], size: view.size, capacity: 0 };
 
-    const casters = plan.runs.filter(({ state }) => state.castsShadow);
     for (
       const run of joinRuns(casters, ({ state }) => state.alpha === "opaque" ? "solid" : undefined)
     ) {
@@ -98,11 +106,14 @@ export function shadowMap(batch: Batch, plan: FramePlan): ViewedTexture {
   });
 }
 
-/** What a material may read, beyond its own inputs. */
+/** What a material may read, beyond its own inputs and the G-buffer. */
 export function shadingInputs(batch: Batch, plan: FramePlan): Bindings {
+  const maps = Object.entries(plan.shadows).map((
+    [source, shadow],
+  ) => [`${source}Map`, shadowMap(batch, plan, shadow).view]);
   return {
     ...plan.bindings,
     vertices: displacedVertices(batch, plan).vertices,
-    shadowMap: shadowMap(batch, plan).view,
+    ...Object.fromEntries(maps),
   };
 }

@@ -19,11 +19,9 @@ export interface Visibility {
   /** A count, then every blended fragment in front of those. */
   readonly fragments: GPUBuffer;
   readonly heads: GPUBuffer;
-  /** The last shading of it that was found finite. Another may start from that. */
-  lastShading?: { readonly key: string; readonly partKeys: readonly string[] };
 }
 
-/** The words in a `Fragment`: pixel, face, depth, next and whether it multiplies. */
+/** The words in a `Fragment`: pixel, face, depth, next and blending. */
 export const FRAGMENT_WORDS = 5;
 const FACE_FORMAT = "r32uint";
 

@@ -21,7 +21,7 @@ export function editedPoses(scene: Scene, edit: PoseEdit & PartOptions): Partial
     )
   );
   const isWhole = edit.parts === undefined;
-  const hosts = selected.filter((index) => model.meshes[index].shellOf === undefined);
+  const hosts = selected.filter((index) => !model.meshes[index].copy);
   if (hosts.length === 0) {
     throw new RangeError("Cannot pose an outline by itself: it follows the part that it outlines.");
   }

@@ -49,13 +49,14 @@ function partFacts(scene: Scene, part: number): Record<string, unknown> {
 }
 
 function materialFacts(
-  { shade, coverage, displace, bone, slots, parameters, state, edits }: Material,
+  { shade, coverage, displace, targets, bone, slots, parameters, state, edits }: Material,
 ): Record<string, unknown> {
   return Object.assign(
     {
       shade,
       coverage,
       displace,
+      targets,
       bone,
       ...prefixed("parameter", parameters),
       ...prefixed("state", state),

@@ -56,3 +56,12 @@ export function stencilSpansOf(runs: readonly Run[]): Uint32Array {
     ...marked.map((run) => [2 * run.firstTriangle, 2 * run.triangleCount, run.state.stencil]),
   ].flat());
 }
+
+/** The runs that fill the G-buffer. Stamps follow, and each lies over those before it. */
+export function targetOrder(runs: readonly Run[]): { surfaces: Run[]; stamps: Run[] } {
+  const { surfaces = [], stamps = [] } = Object.groupBy(
+    runs.filter(({ shader }) => shader.roles.includes("targets")),
+    ({ state }) => state.alpha === "stamp" ? "stamps" : "surfaces",
+  );
+  return { surfaces, stamps };
+}

@@ -5,7 +5,10 @@ import { Program } from "../wgsl/program.ts";
 import { cameraView, type View } from "./camera.ts";
 import { stencilSpansOf } from "./draw_order.ts";
 import { type Geometry, geometryOf } from "./geometry.ts";
-import { fitLight } from "./light.ts";
+import { lightUniforms } from "./light.ts";
+import { SHADOW_SOURCES, type ShadowSource, TARGET_NAMES } from "./drawn_textures.ts";
+import { partInputsOf } from "./part_inputs.ts";
+import { fitShadow } from "./shadow_fit.ts";
 import { localLightsUniform } from "./local_lights.ts";
 import type { Material } from "./material.ts";
 import {
@@ -14,9 +17,9 @@ import {
   type MaterialShader,
   materialShader,
 } from "./material_shader.ts";
-import { boundsOf, objectFrame, poseModel } from "./pose.ts";
-import { nodeNamed } from "./posing.ts";
-import { drawUniform, type RenderState } from "./render_state.ts";
+import { boundsOf, poseModel } from "./pose.ts";
+
+import { drawUniform, isBlended, type RenderState } from "./render_state.ts";
 import { poseOf, type Scene } from "./scene.ts";
 
 /** Pixels from `x`, `y`, counted from the top left. */
@@ -52,35 +55,71 @@ export interface Run extends PreparedMaterial {
   readonly bounds: Rectangle;
 }
 
+/** One shadow map. */
+export interface ShadowPlan {
+  readonly view: View;
+  readonly casters: readonly Run[];
+  /** A hash of what it depends on. */
+  readonly key: string;
+}
+
 /** A scene worked out into what the GPU and the twin both draw from. */
 export interface FramePlan {
   readonly scene: Scene;
   readonly geometry: Geometry;
   readonly runs: readonly Run[];
   readonly view: View;
-  readonly lightView: View;
+  /** Those that a visible part reads. */
+  readonly shadows: Partial<Readonly<Record<ShadowSource, ShadowPlan>>>;
+  /** Whether a visible part reads the G-buffer. */
+  readonly hasTargets: boolean;
+  /** Where a part lacks what its material needs, and what is drawn instead. */
+  readonly notes: readonly string[];
   /** The buffers and uniforms that need no pass to make them, by their names in the WGSL. */
   readonly bindings: Readonly<Record<string, unknown>>;
   /** Hashes of what each stage depends on. Equal keys mean equal results. */
   readonly keys: {
     readonly vertices: string;
     readonly displaced: string;
-    readonly shadow: string;
+
     readonly visibility: string;
-    /** For each part, given the visibility. */
+    /** Given the visibility, as is the next. */
+    readonly targets: string;
+    /** For each part. */
     readonly shading: readonly string[];
   };
+}
+
+const NOT_RASTERISED = {
+  castsShadow: undefined,
+  isWorld: undefined,
+  cutoff: undefined,
+  stampChannels: undefined,
+};
+
+/** The G-buffer holds one surface for each pixel. */
+function refuseMisfitTargets({ shade, targets, state }: Material): void {
+  if (
+    state.alpha === "stamp" ? targets !== undefined : targets === undefined || !isBlended(state)
+  ) return;
+  throw new RangeError(
+    `Cannot draw ${shade} with alpha "${state.alpha}": ` +
+      (targets === undefined
+        ? "it has no targets function to stamp."
+        : 'it fills the G-buffer, which has one layer. Use "mask".'),
+  );
 }
 
 const prepared = memoByIdentity((files: ShaderFiles) =>
   memoByIdentity((material: Material): PreparedMaterial => {
     const shader = materialShader(files, material);
     const { state } = material;
+    refuseMisfitTargets(material);
     return {
       shader,
       bindings: { ...materialBindings(material), draw: frozen(drawUniform(state)) },
       state,
-      stateKey: hashOf({ ...state, castsShadow: undefined, cutoff: undefined }),
+      stateKey: hashOf({ ...state, ...NOT_RASTERISED }),
       coverage: state.alpha === "opaque"
         ? undefined
         : shader.dependenceOf("raster::passesAlphaTest", material),
@@ -107,23 +146,17 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
   const poses = parts.map((_, part) => poseOf(scene, part));
   const posed = poseModel(model, (part) => poses[part]);
   const view = cameraView(scene.camera, scene.size, scene.supersample ?? 1);
-  // Hidden parts count too, so that hiding one does not move the others' shadow texels.
-  const light = fitLight(scene.light, posed.hulls);
   const materials = parts.map(({ material }) => prepared(scene.shaders)(material));
-  const materialKeys = parts.map(({ material }) => hashOf(material));
-  const objects = parts.map(({ material: { bone } }, part) => {
-    if (!materials[part].shader.readsObject) return undefined;
-    const node = bone === undefined ? geometry.ranges[part].mainNode : nodeNamed(model, bone);
-    return objectFrame(model, poses[part], node);
-  });
-  const isShown = model.meshes.map(({ shellOf }, part) =>
-    materials[part].state.visible && materials[shellOf ?? part].state.visible
+  const own = partInputsOf(scene, materials.map(({ shader }) => shader.reads));
+  const partKeys = parts.map(({ material }, part) =>
+    hashOf(material) + JSON.stringify(own[part].values)
+  );
+  const isShown = model.meshes.map(({ copy }, part) =>
+    materials[part].state.visible && materials[copy?.of ?? part].state.visible
   );
 
   const likeness = parts.map((_, part) =>
-    `${isShown[part]} ${materialKeys[part]} ${posed.mirrored[part]} ${
-      objects[part] && JSON.stringify(objects[part])
-    }`
+    `${isShown[part]} ${partKeys[part]} ${posed.mirrored[part]}`
   );
   const groups: number[][] = [];
   likeness.forEach((like, part) => {
@@ -132,11 +165,11 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
     }
   });
   const runs = groups.map((members): Run => {
-    const [material, object] = [materials[members[0]], objects[members[0]]];
+    const material = materials[members[0]];
     const ranges = members.map((part) => geometry.ranges[part]);
     return {
       ...material,
-      bindings: object ? { ...material.bindings, object } : material.bindings,
+      bindings: { ...material.bindings, ...own[members[0]].values },
       parts: members,
       firstTriangle: ranges[0].firstTriangle,
       triangleCount: ranges.reduce((sum, range) => sum + range.triangleCount, 0),
@@ -150,39 +183,60 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
     };
   });
 
-  const lights = { light: light.uniform, localLights: localLightsUniform(scene.localLights) };
+  const sources = SHADOW_SOURCES.filter((source) =>
+    runs.some(({ shader }) => shader.reads.includes(`${source}Map`))
+  );
+  const fits = sources.map((source) => fitSource(scene, source, materials, posed.hulls));
+  const lights: Record<string, object> = {
+    ...lightUniforms(scene.light),
+    ...Object.fromEntries(sources.map((source, i) => [`${source}Fit`, fits[i].uniform])),
+    localLights: localLightsUniform(scene.localLights),
+  };
   const keyOf = (...inputs: unknown[]): string => digest(JSON.stringify(inputs));
-  const inputsOf = (dependence?: Dependence): unknown[] | undefined =>
-    dependence && [
-      dependence.key,
-      dependence.reads.includes("light") && lights.light,
-      dependence.reads.includes("localLights") && hashOf(lights.localLights),
-    ];
-  const ofShown = (keyFor: (material: PreparedMaterial) => unknown): unknown[] =>
-    materials.map((material, part) => isShown[part] && keyFor(material));
+  const inputsOf = (part: number, dependence?: Dependence): unknown[] | undefined =>
+    dependence &&
+    [dependence.key, dependence.reads.map((name) => lights[name] ?? own[part].values[name])];
+  const ofShown = (keyFor: (material: PreparedMaterial, part: number) => unknown): unknown[] =>
+    materials.map((material, part) => isShown[part] && keyFor(material, part));
 
   const vertices = hashOf([scene.shaders, model, poses.map(hashOf).join()]);
   const displaced = runs.some(({ displacement }) => displacement)
-    ? keyOf(vertices, view, ofShown(({ displacement }) => inputsOf(displacement)))
+    ? keyOf(vertices, view, ofShown(({ displacement }, part) => inputsOf(part, displacement)))
     : vertices;
-  const shadow = keyOf(
-    castsDisplaced(runs) ? displaced : vertices,
-    light.view,
-    ofShown(({ state, coverage }) =>
-      state.castsShadow && [coverage && state.cutoff, inputsOf(coverage)]
-    ),
-  );
-  const surfaces = ofShown(({ state, stateKey, coverage }) => {
-    const isAlphaTested = state.alpha === "mask" || (coverage && state.depthPrepass);
-    return [stateKey, isAlphaTested && [state.cutoff, inputsOf(coverage)]];
+  const shadows = sources.map((source, i): ShadowPlan => {
+    const casts = ({ state }: PreparedMaterial): boolean =>
+      state.castsShadow && (source === "shadow" || !state.isWorld);
+    const casters = runs.filter(casts);
+    const key = keyOf(
+      castsDisplaced(casters) ? displaced : vertices,
+      fits[i].view,
+      ofShown((one, part) =>
+        casts(one) && [one.coverage && one.state.cutoff, inputsOf(part, one.coverage)]
+      ),
+    );
+    return { view: fits[i].view, casters, key };
   });
-  const lighting = keyOf(shadow, scene.light, hashOf(lights.localLights));
+  const surfaces = ofShown(({ state, stateKey, coverage }, part) => {
+    const isAlphaTested = state.alpha === "mask" || (coverage && state.depthPrepass);
+    return [stateKey, isAlphaTested && [state.cutoff, inputsOf(part, coverage)]];
+  });
+  const lighting = keyOf(scene.light, hashOf(lights.localLights));
+  const litKeys = materials.map(({ shader }, part) =>
+    partKeys[part] + lighting +
+    shadows.filter((_, i) => shader.reads.includes(`${sources[i]}Map`)).map(({ key }) => key)
+  );
+  const hasTargets = runs.some(readsTargets);
+  const targets = hasTargets
+    ? keyOf(ofShown(({ shader }, part) => shader.roles.includes("targets") && litKeys[part]))
+    : "";
   return {
     scene,
     geometry,
     runs,
     view,
-    lightView: light.view,
+    shadows: Object.fromEntries(sources.map((source, i) => [source, shadows[i]])),
+    hasTargets,
+    notes: own.flatMap(({ notes }, part) => isShown[part] ? notes : []),
     bindings: {
       ...geometry.bindings,
       ...posed.bindings,
@@ -193,16 +247,36 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
     keys: {
       vertices,
       displaced,
-      shadow,
       visibility: keyOf(displaced, view, surfaces),
-      shading: materialKeys.map((key) => key + lighting),
+      targets,
+      shading: litKeys.map((key, part) =>
+        hasTargets && readsTargets(materials[part]) ? key + targets : key
+      ),
     },
   };
 });
 
-/** Whether the shadow map needs the displaced vertices, and so may depend on the camera. */
-export function castsDisplaced(runs: readonly Run[]): boolean {
-  return runs.some(({ displacement, state }) => displacement && state.castsShadow);
+function readsTargets({ shader }: PreparedMaterial): boolean {
+  return TARGET_NAMES.some((name) => shader.reads.includes(`${name}Map`));
+}
+
+/** Hidden parts count too, so that hiding one does not move the others' shadow texels. */
+function fitSource(
+  { light }: Scene,
+  source: ShadowSource,
+  materials: readonly PreparedMaterial[],
+  hulls: readonly Float64Array[],
+): ReturnType<typeof fitShadow> {
+  const isMain = source === "shadow";
+  const framed = hulls.filter((_, part) =>
+    !materials[part].state.isWorld || (isMain && materials[part].shader.reads.includes("shadowMap"))
+  );
+  return fitShadow(light, framed.length > 0 ? framed : hulls, isMain ? hulls : []);
+}
+
+/** Whether a shadow map needs the displaced vertices, and so may depend on the camera. */
+export function castsDisplaced(casters: readonly Run[]): boolean {
+  return casters.some(({ displacement }) => displacement);
 }
 
 function screenBounds(

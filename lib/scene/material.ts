@@ -3,15 +3,20 @@ import { MAPPING_SCHEMA, type TextureBinding } from "../assets/binding.ts";
 import { SAMPLER_SCHEMA } from "../assets/sampler.ts";
 import { checkTexture, describeTexture, type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
 import { isIdentifier } from "../wgsl/modules.ts";
+import { DRAWN_SLOTS } from "./drawn_textures.ts";
 import { type RenderState, STATE_SCHEMA } from "./render_state.ts";
 
-/** A number, a vector of 2 to 4, or a column-major 3×3 or 4×4 matrix. */
+/** A number, a vector of 2 to 4, a list of 5 to 8, or a column-major 3×3 or 4×4 matrix. */
 export type Parameter = number | readonly number[];
 
 const PARAMETER_TYPES: Readonly<Record<number, string>> = {
   2: "vec2f",
   3: "vec3f",
   4: "vec4f",
+  5: "mat2x4f",
+  6: "mat2x4f",
+  7: "mat2x4f",
+  8: "mat2x4f",
   9: "mat3x3f",
   16: "mat4x4f",
 };
@@ -21,8 +26,14 @@ export function parameterType(value: Parameter): string | undefined {
   return typeof value === "number" ? "f32" : PARAMETER_TYPES[value.length];
 }
 
+/** A parameter as its type holds it: zeros fill out a list of 5 to 7. */
+export function parameterValue(value: Parameter): Parameter {
+  if (typeof value === "number" || parameterType(value) !== "mat2x4f") return value;
+  return Array.from({ length: 8 }, (_, i) => value[i] ?? 0);
+}
+
 export const PARAMETER_SCHEMA = z.union([z.number(), z.array(z.number())])
-  .refine(parameterType, "a parameter is a number, or a list of 2, 3, 4, 9 or 16");
+  .refine(parameterType, "a parameter is a number, or a list of 2 to 9, or of 16");
 
 /** An object whose keys become names in WGSL. */
 export function byIdentifier<T>(value: z.ZodType<T>): z.ZodType<Record<string, T>> {
@@ -64,6 +75,8 @@ export interface Material {
   readonly coverage?: string;
   /** The qualified name of a `fn (Surface) -> vec3f` that gives each vertex a new world position. */
   readonly displace?: string;
+  /** The qualified name of a `fn (Surface) -> Targets` that fills the G-buffer, for `shade` to read. */
+  readonly targets?: string;
   /** The node whose frame is the shaders' `object`. By default, the one that most moves the part. */
   readonly bone?: string;
   readonly slots: Readonly<Record<string, TextureBinding>>;
@@ -80,13 +93,14 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   shade: z.string(),
   coverage: z.string().optional(),
   displace: z.string().optional(),
+  targets: z.string().optional(),
   bone: z.string().optional(),
   slots: byIdentifier(
     MAPPING_SCHEMA.unwrap().extend({ texture: WHOLE_TEXTURE, sampler: SAMPLER_SCHEMA }),
   )
     .refine(
-      (slots) => !("shadow" in slots),
-      "a slot named shadow would hide the light's shadowMap",
+      (slots) => !DRAWN_SLOTS.some((name) => name in slots),
+      `a slot named ${DRAWN_SLOTS.join(", ")} would hide the map that the frame draws`,
     ),
   parameters: byIdentifier(PARAMETER_SCHEMA),
   state: STATE_SCHEMA,
@@ -95,7 +109,9 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
 
 /** A value for one of a material's parameters, if it has that one's type. */
 export function checkParameter(material: Material, name: string, value: Parameter): Parameter {
-  const [expected, given] = [material.parameters[name], value].map(parameterType);
+  const [expected, given] = [material.parameters[name], value].map((one) =>
+    parameterType(one) === "mat2x4f" ? `list of ${(one as number[]).length}` : parameterType(one)
+  );
   if (expected === given) return value;
   throw new TypeError(`Cannot set ${name} to a ${given}: it is a ${expected}.`);
 }

@@ -13,16 +13,35 @@ import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
 import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
-import { type Material, parameterType, type ShaderEdit, textureTypeOf } from "./material.ts";
+import {
+  type Material,
+  parameterType,
+  parameterValue,
+  type ShaderEdit,
+  textureTypeOf,
+} from "./material.ts";
 
 const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
+const TARGETS = "package::targets::Targets";
 /** The modules whose resources the renderer binds for a material. */
-const BOUND_MODULES = ["inputs", "light", "local_lights", "object", "view", "geometry"]
+const BOUND_MODULES = [
+  "inputs",
+  "view",
+  "geometry",
+  "draw",
+  "object",
+  "mesh",
+  "eye::axes",
+  "light",
+  "local_lights",
+  "probe::irradiance",
+  "targets",
+]
   .map((name) => `package::${name}`);
 
 /** The functions that a material can have, and the type that each returns. */
-const ROLES = { shade: "vec3<f32>", coverage: "f32", displace: "vec3<f32>" };
+const ROLES = { targets: "Targets", shade: "vec3<f32>", coverage: "f32", displace: "vec3<f32>" };
 type Role = keyof typeof ROLES;
 
 /** What one of a material's functions depends on. */
@@ -37,8 +56,8 @@ export interface Dependence {
 export class MaterialShader {
   /** The material's own functions, in the order of `roles`. */
   readonly program: Program;
-  /** Whether it reads the frame of its bone. */
-  readonly readsObject: boolean;
+  /** The names of the resources that any of those reads. */
+  readonly reads: readonly string[];
   readonly #passes = new Map<string, Program>();
   #plainModules?: Modules;
   #probeModules?: Modules;
@@ -49,7 +68,7 @@ export class MaterialShader {
     this.program.entries.forEach((fn, i) =>
       refuseOtherSignature(this.program, fn, `(Surface) -> ${ROLES[roles[i]]}`)
     );
-    this.readsObject = resourcesOf(this.program).some(({ name }) => name === "object");
+    this.reads = resourcesOf(this.program).map(({ name }) => name);
     for (const { name, declaration } of resourcesOf(this.program)) {
       if (BOUND_MODULES.includes(declaration.srcModule.modulePath)) continue;
       const problem =
@@ -97,7 +116,7 @@ export class MaterialShader {
         : bindings[resource.name]
     );
     const reads = resourcesOf(program).map(({ name }) => name);
-    return { key: hashOf([reads.includes("object") && material.bone, code, values]), reads };
+    return { key: hashOf([code, values]), reads };
   }
 }
 
@@ -126,7 +145,8 @@ export function materialShader(files: ShaderFiles, material: Material): Material
 
 /** The values for a material's part of `package::inputs`, by their names there. */
 export function materialBindings({ slots, parameters }: Material): Record<string, unknown> {
-  const bindings: Record<string, unknown> = { parameters };
+  const values = Object.entries(parameters).map(([name, value]) => [name, parameterValue(value)]);
+  const bindings: Record<string, unknown> = { parameters: frozen(Object.fromEntries(values)) };
   const mappings: Record<string, unknown> = {};
   for (const [name, binding] of Object.entries(slots)) {
     const { texture, sampler, uvSet, transform, channels, flipGreen } = binding;
@@ -186,7 +206,9 @@ function withEntryModule(
   roles: readonly Role[],
   sites: readonly string[] = [],
 ): Record<string, MappedText> {
-  const { shade, coverage = "1.0", displace }: Partial<Record<Role, string>> = Object.fromEntries(
+  const { shade, coverage = "1.0", displace, targets = `${TARGETS}()` }: Partial<
+    Record<Role, string>
+  > = Object.fromEntries(
     roles.map((role, i) => [role, `${entries[i]}(${sites[i] ? `${sites[i]}, ` : ""}surface)`]),
   );
   // A probe reads the terms of a displacement at a vertex, since that is where they are computed.
@@ -197,6 +219,7 @@ function withEntryModule(
       `fn shade(surface: ${SURFACE}) -> vec3f { return ${shade}; }`,
       `fn coverage(surface: ${SURFACE}) -> f32 { return ${coverage}; }`,
       `fn displace(surface: ${SURFACE}) -> vec3f { return ${displace ?? "surface.position"}; }`,
+      `fn targets(surface: ${SURFACE}) -> ${TARGETS} { return ${targets}; }`,
       `fn displaceCorner(face: u32, pixel: vec2f) { ${atCorner} }`,
     ),
   };

@@ -26,9 +26,13 @@ export const PART_NAMES_SCHEMA = z.union([z.string(), z.array(z.string())]).opti
  */
 function namesOf({ meshes, materials, nodes }: Model): string[][] {
   const taken = new Set([...meshes, ...materials].map(({ name }) => name));
-  return meshes.map(({ name, material, node, shellOf }) => {
-    if (shellOf !== undefined) return [name, ALL_OUTLINES];
-    const names = [name, materials[material].name];
+  return meshes.map(({ name, material, node, copy }) => {
+    if (copy && !copy.isAlike) return [name, copy.kind];
+    const names = [
+      name,
+      ...copy ? [copy.kind, meshes[copy.of].name] : [],
+      materials[material].name,
+    ];
     for (let above = node; above >= 0; above = nodes[above].parent) {
       if (!taken.has(nodes[above].name)) names.push(nodes[above].name);
     }

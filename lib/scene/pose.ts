@@ -39,7 +39,7 @@ export function transformIn(pose: Pose, node: ModelNode): Transform {
 }
 
 export function morphWeightsIn(model: Model, pose: Pose, mesh: number): readonly number[] {
-  const { name, morphs } = model.meshes[model.meshes[mesh].shellOf ?? mesh];
+  const { name, morphs } = model.meshes[model.meshes[mesh].copy?.of ?? mesh];
   return own(pose.morphs, name) ?? morphs.map(({ weight }) => weight);
 }
 

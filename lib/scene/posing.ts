@@ -59,7 +59,7 @@ export function setBones(
     if (!known.includes(name)) throw unknownName("morph target", name, known);
   }
   const weights = model.meshes.flatMap((mesh, index) => {
-    if (mesh.shellOf !== undefined || !mesh.morphs.some(({ name }) => wanted.has(name))) return [];
+    if (mesh.copy || !mesh.morphs.some(({ name }) => wanted.has(name))) return [];
     const before = morphWeightsIn(model, pose, index);
     return [[mesh.name, mesh.morphs.map(({ name }, i) => wanted.get(name) ?? before[i])]];
   });
@@ -87,7 +87,7 @@ export function playAnimation(model: Model, pose: Pose, name: string, time: numb
       continue;
     }
     for (const mesh of model.meshes) {
-      if (mesh.node !== track.node || mesh.shellOf !== undefined) continue;
+      if (mesh.node !== track.node || mesh.copy) continue;
       morphs.set(mesh.name, mesh.morphs.map((_, i) => value[i] ?? 0));
     }
   }

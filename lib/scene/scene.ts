@@ -7,11 +7,12 @@ import { frozen, hashOf } from "../support/hash.ts";
 import { readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
 import { type Camera, framingCamera, type Size } from "./camera.ts";
 import { type Display, DISPLAY_DEFAULTS } from "./display.ts";
-import { FAMILIES, withGltfMaterial } from "./families/mod.ts";
+import { withGltfMaterial } from "./families/from_gltf.ts";
+import { FAMILIES } from "./families/mod.ts";
 import { type Light, LIGHT_DEFAULTS } from "./light.ts";
 import type { LocalLights } from "./local_lights.ts";
 import { type Material, MATERIAL_SCHEMA } from "./material.ts";
-import { type Outline, withOutlines } from "./outlines.ts";
+import { type Outline, type Redraw, withCopies } from "./copies.ts";
 import { ALL_OUTLINES, entriesByPart, type Part } from "./parts.ts";
 import { type Pose, poseModel, SAVED_POSE } from "./pose.ts";
 import { nodeNamed } from "./posing.ts";
@@ -67,6 +68,7 @@ export interface SceneOptions {
   /** By the name of a part, of its material in the model, or of a node above it. Any other is cloth. */
   readonly materials?: Readonly<Record<string, Material>>;
   readonly outlines?: readonly Outline[];
+  readonly redraws?: readonly Redraw[];
   /** Further WGSL files, by path, for those materials. */
   readonly shaders?: ShaderFiles;
 }
@@ -82,12 +84,12 @@ export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
     checked(z.record(z.string(), MATERIAL_SCHEMA), options.materials ?? {}, "use these materials"),
   );
   const asCloth = model.materials.map((source) => withGltfMaterial(FAMILIES.cloth, source));
-  const parts = model.meshes.map(({ name, material, shellOf }, i) => ({
+  const parts = model.meshes.map(({ name, material, copy }, i) => ({
     name,
-    materialName: shellOf === undefined ? model.materials[material].name : ALL_OUTLINES,
-    material: given[i] ?? (shellOf === undefined ? asCloth[material] : FAMILIES.outline),
+    materialName: copy?.kind ?? model.materials[material].name,
+    material: given[i] ?? (copy?.kind === ALL_OUTLINES ? FAMILIES.outline : asCloth[material]),
   }));
-  const outlined = withOutlines({ model, parts }, options.outlines ?? []);
+  const outlined = withCopies({ model, parts }, options.redraws ?? [], options.outlines ?? []);
   for (const { material: { bone } } of outlined.parts) {
     if (bone !== undefined) nodeNamed(model, bone);
   }
@@ -122,5 +124,5 @@ export function sceneId(scene: Scene): string {
 
 /** The pose of a part, or with none given, the one that parts have unless they are posed apart. */
 export function poseOf({ model, parts, pose }: Scene, part?: number): Pose {
-  return part === undefined ? pose : parts[model.meshes[part].shellOf ?? part].pose ?? pose;
+  return part === undefined ? pose : parts[model.meshes[part].copy?.of ?? part].pose ?? pose;
 }

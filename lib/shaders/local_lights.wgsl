@@ -1,5 +1,5 @@
 import package::surface::Surface;
-import package::vectors::{flattened, unitOr};
+import package::vectors::{flattened, power, unitOr};
 import package::view::view;
 
 struct LocalLight {
@@ -42,12 +42,11 @@ struct LocalLighting {
 }
 
 // Evidence: a softened inverse square that ends at the range, or a power of what is left of the range.
-fn distanceFalloff(squaredMetres: f32, range: f32, power: f32) -> f32 {
+fn distanceFalloff(squaredMetres: f32, range: f32, exponent: f32) -> f32 {
   let reach = saturate(squaredMetres / (range * range));
   let window = 1.0 - reach * reach;
-  // The floor keeps the power's base above zero, where it is defined.
-  let powered = select(0.0, pow(max(1.0 - reach, 1e-30), power), reach < 1.0);
-  return select(window * window / (squaredMetres + 1.0), powered, power > 0.0);
+  let powered = power(1.0 - reach, exponent);
+  return select(window * window / (squaredMetres + 1.0), powered, exponent > 0.0);
 }
 
 // Evidence: the view opens a band along the contour, on the side that the light lies to on screen.
@@ -57,18 +56,29 @@ fn rimResponse(normal: vec3f, toEye: vec3f, toLight: vec3f, backward: vec3f, wid
   return support * edgeGate;
 }
 
-// Adaptation: every point and spot light. The cone is glTF's, and the fill is Lambert's.
+struct Incidence {
+  toLight: vec3f,
+  color: vec3f,
+}
+
+// Adaptation: what one lamp brings to a position. The cone is glTF's.
+fn incidenceOf(lamp: LocalLight, position: vec3f) -> Incidence {
+  let toLamp = lamp.position - position;
+  let toLight = unitOr(toLamp, vec3f());
+  let attenuation = distanceFalloff(dot(toLamp, toLamp), lamp.range, lamp.power);
+  let inCone = saturate(lamp.cone.y - lamp.cone.x * dot(lamp.axis, toLight));
+  return Incidence(toLight, lamp.color * (attenuation * inCone * inCone));
+}
+
+// Adaptation: every point and spot light. The fill is Lambert's.
 fn localLighting(surface: Surface, receiver: Receiver) -> LocalLighting {
   var total = LocalLighting();
   for (var i = 0u; i < localLights.count; i++) {
     let lamp = localLights.items[i];
-    let toLamp = lamp.position - surface.position;
-    let toLight = unitOr(toLamp, vec3f());
-    let attenuation = distanceFalloff(dot(toLamp, toLamp), lamp.range, lamp.power);
-    let inCone = saturate(lamp.cone.y - lamp.cone.x * dot(lamp.axis, toLight));
-    let arriving = lamp.color * (attenuation * inCone * inCone * receiver.occlusion);
-    let edge = rimResponse(receiver.rimNormal, surface.view, toLight, view.backward, lamp.rimWidth);
-    total.fill += arriving * receiver.albedo * (lamp.fill * saturate(dot(receiver.fillNormal, toLight)));
+    let incidence = incidenceOf(lamp, surface.position);
+    let arriving = incidence.color * receiver.occlusion;
+    let edge = rimResponse(receiver.rimNormal, surface.view, incidence.toLight, view.backward, lamp.rimWidth);
+    total.fill += arriving * receiver.albedo * (lamp.fill * saturate(dot(receiver.fillNormal, incidence.toLight)));
     total.rim += arriving * mix(vec3f(0.5), receiver.albedo, lamp.albedoShare) * receiver.rimTint * (lamp.rim * edge);
   }
   return total;

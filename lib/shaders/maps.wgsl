@@ -63,6 +63,13 @@ fn sampleAt(map: texture_2d<f32>, mapSampler: sampler, mapping: Mapping, coordin
   return texel;
 }
 
+// Adaptation: a mapping whose lookups are some levels coarser.
+fn biased(mapping: Mapping, levels: f32) -> Mapping {
+  var coarser = mapping;
+  coarser.bias += levels;
+  return coarser;
+}
+
 // Adaptation: a lookup along a world direction, in a cube that may have other axes.
 fn sampleCube(map: texture_cube<f32>, mapSampler: sampler, mapping: Mapping, world: vec3f, level: f32) -> vec4f {
   let direction = mapping.axes * world;

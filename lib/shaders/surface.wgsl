@@ -25,6 +25,20 @@ struct Surface {
   uv: vec4f,
   uvDx: vec4f,
   uvDy: vec4f,
+  // The position's change over the same steps.
+  positionDx: vec3f,
+  positionDy: vec3f,
+  // In the frame, from its top left.
+  pixel: vec2f,
+}
+
+// Adaptation: the same point, for lookups at computed coordinates through either UV set.
+fn withCoordinates(surface: Surface, uv: vec2f, dx: vec2f, dy: vec2f) -> Surface {
+  var moved = surface;
+  moved.uv = uv.xyxy;
+  moved.uvDx = dx.xyxy;
+  moved.uvDy = dy.xyxy;
+  return moved;
 }
 
 fn clipPosition(vertex: u32) -> vec4f {
@@ -75,7 +89,7 @@ fn uvSetsOf(vertex: u32) -> vec4f {
   return vec4f(attributes[vertex].uv0, attributes[vertex].uv1);
 }
 
-fn surfaceFrom(at: Vertex, facing: f32, color: vec4f, uv: vec4f, uvSteps: mat2x4f) -> Surface {
+fn surfaceFrom(at: Vertex, facing: f32, color: vec4f, uv: vec4f, uvSteps: mat2x4f, positionSteps: mat2x3f, pixel: vec2f) -> Surface {
   let normal = unitOr(at.normal, view.backward);
   let tangent = unitOr(flattened(at.tangent.xyz, normal), vec3f());
   let handedness = select(1.0, -1.0, at.tangent.w < 0.0);
@@ -90,6 +104,9 @@ fn surfaceFrom(at: Vertex, facing: f32, color: vec4f, uv: vec4f, uvSteps: mat2x4
     uv,
     uvSteps[0],
     uvSteps[1],
+    positionSteps[0],
+    positionSteps[1],
+    pixel,
   );
 }
 
@@ -109,18 +126,21 @@ fn surfaceAt(face: u32, pixel: vec2f) -> Surface {
   // Differences from one corner keep their digits when coordinates are far from zero.
   let origin = uvSetsOf(corners.x);
   let edges = mat2x4f(uvSetsOf(corners.y) - origin, uvSetsOf(corners.z) - origin);
+  let steps = mat2x2f(at.dx.yz, at.dy.yz) * view.footprint;
   return surfaceFrom(
     blended,
     select(1.0, -1.0, (face & 1u) == 1u),
     colors * at.weights,
     origin + edges * at.weights.yz,
-    edges * mat2x2f(at.dx.yz, at.dy.yz) * view.footprint,
+    edges * steps,
+    mat2x3f(b.position - a.position, c.position - a.position) * steps,
+    pixel,
   );
 }
 
 // A vertex has no footprint, so its lookups read the first mip.
 fn surfaceAtVertex(vertex: u32) -> Surface {
-  return surfaceFrom(undisplaced[vertex], 1.0, attributes[vertex].color, uvSetsOf(vertex), mat2x4f());
+  return surfaceFrom(undisplaced[vertex], 1.0, attributes[vertex].color, uvSetsOf(vertex), mat2x4f(), mat2x3f(), vec2f());
 }
 
 // The corner of a face that weighs most at a pixel position.

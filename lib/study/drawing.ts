@@ -10,6 +10,8 @@ export interface Drawing {
   readonly faults: readonly string[];
   /** Where the GPU holds other bytes than the textures' files, and why. */
   readonly expansions: readonly string[];
+  /** Where a part lacks what its material needs, and what is drawn instead. */
+  readonly fallbacks: readonly string[];
 }
 
 /** Draws a scene, and gives its faults. What cannot be drawn at all, such as a shader that does not compile, throws. */

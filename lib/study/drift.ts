@@ -43,7 +43,7 @@ export function driftBetween(from: Scene, to: Scene, options: DriftOptions = {})
   const [before, after] = [from, to].map(vertexReader);
   const isSameSize = haveSameSize(from, to);
   const hosts = new Set(
-    selectParts(from, part).map((index) => from.model.meshes[index].shellOf ?? index),
+    selectParts(from, part).map((index) => from.model.meshes[index].copy?.of ?? index),
   );
   return [...hosts].map((index) => {
     const { firstVertex, vertexCount } = planFrame(from).geometry.ranges[index];

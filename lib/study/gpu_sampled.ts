@@ -97,7 +97,7 @@ export async function captureWithGpuLookups(
   return result;
 }
 
-/** Shades the fragment of each point that is seen. */
+/** Prepares and shades the fragment of each point that is seen. */
 export function sampleSightings(
   gpu: Gpu,
   twin: FrameTwin,
@@ -107,7 +107,11 @@ export function sampleSightings(
     gpu,
     twin,
     sightings,
-    (seen) => seen.reason === undefined && twin.shadeFragment(seen.face, seen.x, seen.y),
+    (seen) => {
+      if (seen.reason !== undefined) return;
+      twin.prepareFragment(seen.face, seen.x, seen.y);
+      twin.shadeFragment(seen.face, seen.x, seen.y);
+    },
   );
 }
 

@@ -14,7 +14,7 @@ import { TwinTexture } from "../twin/sampler.ts";
 import { twinSamplerOf } from "../twin/sampler_state.ts";
 import type { Sampling } from "../twin/sampling.ts";
 import type { TwinOptions } from "../twin/twin.ts";
-import { type AnsweredLookup, withGpuSampler } from "./gpu_sampled.ts";
+import { type AnsweredLookup, sampleSightings } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { slotOf } from "./resources.ts";
@@ -89,11 +89,7 @@ export async function lookupsAt(
     readings.twin(scene, options),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
-  const outcomes = await withGpuSampler(readings.renderer.gpu, twin, sightings, (seen) => {
-    if (seen.reason !== undefined) return;
-    twin.displaceNearest(seen.face, seen.x, seen.y);
-    twin.shadeFragment(seen.face, seen.x, seen.y);
-  });
+  const outcomes = await sampleSightings(readings.renderer.gpu, twin, sightings);
   return outcomes.flatMap(({ lookups }, i): PointLookupRow[] => {
     const where = { point: i + 1, part: points[i].part };
     const rows = lookups

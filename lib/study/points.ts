@@ -59,11 +59,11 @@ export function checkPoints(points: readonly Point[]): readonly Point[] {
   return checked(POINTS, points, "use these points");
 }
 
-/** Refuses two scenes whose triangles do not correspond. Outline shells do not count. */
+/** Refuses two scenes whose triangles do not correspond. Outline shells and redraws do not count. */
 export function checkSameMeshes(a: Scene, b: Scene, action: string): void {
   const [first, second] = [a, b].map(({ model }) =>
     hashOf(
-      model.meshes.filter(({ shellOf }) => shellOf === undefined).map((
+      model.meshes.filter(({ copy }) => !copy).map((
         { name, indices, uv0 },
       ) => [name, indices, uv0]),
     )

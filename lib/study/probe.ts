@@ -61,7 +61,14 @@ export async function probe(
     const samples = new Float64Array(
       here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
     );
-    const onGpu = await captureOnGpu(readings.renderer.gpu, plan, run, captures, samples);
+    const onGpu = await captureOnGpu(
+      readings.renderer.gpu,
+      plan,
+      run,
+      captures,
+      samples,
+      await readings.targetBindings(scene),
+    );
     const onTwin = options?.gpuLookups
       ? await captureWithGpuLookups(readings.renderer.gpu, twin, run, captures, samples)
       : twin.capture(run, captures, samples);

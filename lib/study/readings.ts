@@ -1,6 +1,8 @@
 import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
 import type { Renderer } from "../render/renderer.ts";
+import { isShadowSource, TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
@@ -13,7 +15,8 @@ import { Surveyor } from "./points.ts";
 export class Readings {
   readonly #linear = new RecentResults<Promise<FloatImage>>(6);
   readonly #layers = new RecentResults<Promise<Layers>>(4);
-  readonly #shadowMaps = new RecentResults<Promise<Texture>>(2);
+  readonly #shadowMaps = new RecentResults<Promise<Texture>>(3);
+  readonly #targets = new RecentResults<Promise<Record<TargetName, Texture>>>(3);
   readonly #twins = new RecentResults<Promise<FrameTwin>>(8);
 
   constructor(readonly renderer: Renderer) {}
@@ -33,8 +36,14 @@ export class Readings {
     const { precision = "float64", sampling = this.renderer.gpu.sampling } = options;
     return this.#twins.get(
       sceneId(scene) + precision + sampling,
-      async () =>
-        new FrameTwin(planFrame(scene), await this.shadowMap(scene), { precision, sampling }),
+      async () => {
+        const plan = planFrame(scene);
+        const maps = await this.#mapsOf(scene, Object.keys(plan.shadows));
+        return new FrameTwin(plan, { ...maps, ...await this.targetBindings(scene) }, {
+          precision,
+          sampling,
+        });
+      },
     );
   }
 
@@ -45,10 +54,33 @@ export class Readings {
     );
   }
 
-  shadowMap(scene: Scene): Promise<Texture> {
-    return this.#shadowMaps.get(
-      planFrame(scene).keys.shadow,
-      () => this.renderer.readShadowMap(scene),
+  /** A shadow map or a G-buffer target that the scene reads. */
+  async drawn(scene: Scene, slot: string): Promise<Texture> {
+    const { shadows, keys } = planFrame(scene);
+    if (isShadowSource(slot)) {
+      return this.#shadowMaps.get(
+        shadows[slot]!.key,
+        () => this.renderer.readShadowMap(scene, slot),
+      );
+    }
+    const targets = this.#targets.get(
+      keys.visibility + keys.targets,
+      () => this.renderer.readTargets(scene),
+    );
+    return (await targets)[slot as TargetName];
+  }
+
+  /** The G-buffer, if there is one, for work that is not cut into regions. */
+  async targetBindings(scene: Scene): Promise<Bindings> {
+    return {
+      ...await this.#mapsOf(scene, planFrame(scene).hasTargets ? TARGET_NAMES : []),
+      targetsOrigin: [0, 0],
+    };
+  }
+
+  async #mapsOf(scene: Scene, slots: readonly string[]): Promise<Bindings> {
+    return Object.fromEntries(
+      await Promise.all(slots.map(async (slot) => [`${slot}Map`, await this.drawn(scene, slot)])),
     );
   }
 }

@@ -9,13 +9,15 @@ import { sliceTexture } from "../assets/texture_tools.ts";
 import type { Gpu } from "../render/gpu.ts";
 import { DEPTH_FORMAT } from "../render/pipelines.ts";
 import { asUploaded, downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
+import { targetFormat } from "../render/targets_pass.ts";
+import { DRAWN_SLOTS, isShadowSource, type TargetName } from "../scene/drawn_textures.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
-import { link } from "../wgsl/link.ts";
+
 import type { Readings } from "./readings.ts";
 import { compareTextures, haveSameBytes, type TextureComparison } from "./texture_comparison.ts";
 
@@ -55,12 +57,10 @@ export interface Verification extends TextureComparison {
 interface Bound {
   readonly part: number;
   readonly slot: string;
-  /** Undefined for the shadow map, which the frame draws itself. */
+  /** Undefined for a map that the frame draws itself. */
   readonly texture?: Texture;
   readonly sampler?: Sampler;
 }
-
-const SHADOW = "shadow";
 
 /** The slot of a texture's name in the WGSL. */
 export function slotOf(name: string): string {
@@ -69,10 +69,9 @@ export function slotOf(name: string): string {
 
 /** From the linked shaders, so a slot that no code reads, or that a hidden part has, is left out. */
 function boundTextures(scene: Scene): Bound[] {
-  return planFrame(scene).runs.flatMap(({ shader, bindings, parts, displacement }) => {
-    const shading = link(shader.pass("shade::shadeRun")).resources.map(({ name }) => name);
-    const names = [...shading, ...displacement?.reads ?? []];
-    const slots = [...Object.keys(scene.parts[parts[0]].material.slots), SHADOW];
+  return planFrame(scene).runs.flatMap(({ shader, bindings, parts }) => {
+    const names = shader.reads;
+    const slots = [...Object.keys(scene.parts[parts[0]].material.slots), ...DRAWN_SLOTS];
     return parts.flatMap((part) =>
       slots.filter((slot) => names.includes(`${slot}Map`)).map((slot) => ({
         part,
@@ -114,7 +113,8 @@ export function listResources(
   const { gpu } = readings.renderer;
   const bound = boundOn(scene, checked(PART_SCHEMA, options, "list resources").part);
   return Promise.all(bound.map(async ({ part, slot, texture, sampler }) => {
-    texture ??= await readings.shadowMap(scene);
+    const isDrawn = !texture;
+    texture ??= await readings.drawn(scene, slot);
     const fields = Object.keys(SAMPLER_DEFAULTS) as (keyof Sampler)[];
     return {
       part: scene.parts[part].name,
@@ -124,15 +124,17 @@ export function listResources(
       view: texture.view,
       axes: texture.axes ?? null,
       ...Object.fromEntries(fields.map((field) => [field, sampler?.[field] ?? null])) as Sampler,
-      gpuFormat: slot === SHADOW
+      gpuFormat: !isDrawn
+        ? uploadFormOf(texture, gpu.device.features).gpuFormat
+        : isShadowSource(slot)
         ? DEPTH_FORMAT
-        : uploadFormOf(texture, gpu.device.features).gpuFormat,
-      note: slot === SHADOW ? null : noteOn(gpu, texture),
+        : targetFormat(slot as TargetName),
+      note: isDrawn ? null : noteOn(gpu, texture),
     };
   }));
 }
 
-/** The one texture that some parts bind to a slot. Undefined for the shadow map. */
+/** The one texture that some parts bind to a slot. Undefined for one that the frame draws. */
 function boundTo(scene: Scene, slot: string, names: ResourceOptions["part"]): Texture | undefined {
   const all = boundOn(scene, names);
   const found = all.filter((bound) => bound.slot === slot);
@@ -156,7 +158,7 @@ export function exportTexture(
   const texture = boundTo(scene, slot, checked(PART_SCHEMA, options, `export ${slot}`).part);
   return texture
     ? downloadTexture(readings.renderer.gpu, texture)
-    : readings.renderer.readShadowMap(scene);
+    : readings.drawn(scene, slot).then((held) => structuredClone(held));
 }
 
 export async function verifyTexture(
@@ -168,7 +170,8 @@ export async function verifyTexture(
 ): Promise<Verification> {
   const { part, format, ...asked } = checked(VERIFY_SCHEMA, options, `verify ${slot}`);
   const { gpu } = readings.renderer;
-  const bound = boundTo(scene, slot, part) ?? await readings.shadowMap(scene);
+  const bound = boundTo(scene, slot, part) ?? await readings.drawn(scene, slot);
+  const isDrawn = DRAWN_SLOTS.includes(slot);
   const [stored, whole] = await Promise.all([
     decodeStored(await Deno.readFile(path), String(path), format),
     exportTexture(readings, scene, slot, { part }),
@@ -185,7 +188,7 @@ export async function verifyTexture(
   const exported = stored.isContainer || asked.mips ? whole : sliceTexture(whole, { mips: 1 });
 
   const comparison = compareTextures(file, exported);
-  const expected = slot === SHADOW ? file : asUploaded(file, gpu.device.features);
+  const expected = isDrawn ? file : asUploaded(file, gpu.device.features);
   const sameForm = file.format === bound.format && file.view === bound.view;
   const form = ({ format, view }: Texture): string => `${format} (${view})`;
   return {
@@ -193,6 +196,6 @@ export async function verifyTexture(
     ...comparison,
     relation: comparison.relation +
       (sameForm ? "" : `; bound as ${form(bound)}, and the file is ${form(file)}`),
-    note: slot === SHADOW ? null : noteOn(gpu, bound),
+    note: isDrawn ? null : noteOn(gpu, bound),
   };
 }

@@ -62,7 +62,14 @@ export async function readTermFields(
       samples[i * 3 + 1] = pixelOfLayer[layer] % width + 0.5;
       samples[i * 3 + 2] = Math.floor(pixelOfLayer[layer] / width) + 0.5;
     });
-    const found = await captureOnGpu(readings.renderer.gpu, plan, run, captures, samples);
+    const found = await captureOnGpu(
+      readings.renderer.gpu,
+      plan,
+      run,
+      captures,
+      samples,
+      await readings.targetBindings(scene),
+    );
     layers.forEach((layer, i) => {
       const pixel = pixelOfLayer[layer];
       if (!found[0].executed[i] || layer < frontLayer[pixel]) return;

@@ -5,6 +5,7 @@ import type { TwinOptions } from "../twin/twin.ts";
 import { withGpuSampler } from "./gpu_sampled.ts";
 import type { Readings } from "./readings.ts";
 import { farthest, stepCounter } from "./steps.ts";
+import { checkTargets, type TargetsCheck } from "./targets_check.ts";
 import { twinError } from "./twin_error.ts";
 
 /**
@@ -27,6 +28,8 @@ export interface TwinCheck {
   readonly illConditionedMaxError: number | null;
   /** Pixels with an anisotropic lookup. They count in the errors, which are then approximate. */
   readonly approximatePixels: number;
+  /** The G-buffer against the twin's own, or null if there is none. The errors above start from the GPU's. */
+  readonly targets: TargetsCheck | null;
 }
 
 /** This many of the worst pixels are shaded again with the GPU's sampler, to find the ties that it crosses. */
@@ -97,6 +100,7 @@ export async function checkTwin(
     illConditionedPixels: tied.length,
     illConditionedMaxError: errors[tied.at(-1)!] ?? null,
     approximatePixels: covered.filter((pixel) => onTwin.caveats[pixel] & ANISOTROPIC).length,
+    targets: twin.plan.hasTargets ? await checkTargets(readings, twin, layers) : null,
   };
 }
 

@@ -1,19 +1,20 @@
 import type { FloatImage } from "../assets/image.ts";
-import type { Texture } from "../assets/texture.ts";
+
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
-import { isBlended } from "../scene/render_state.ts";
+import { blendingOf, isBlended } from "../scene/render_state.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { viewName } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
+import { fillTargets, type TargetWords } from "./frame_targets.ts";
 import { rasteriseFrame } from "./frame_raster.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
 import type { Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 import { narrowTarget } from "../scene/target.ts";
 
-/** A frame on the CPU. It poses, rasterises and shades by itself; only the shadow map is lent. */
+/** A frame on the CPU. It poses, rasterises and shades by itself; only the maps that the frame draws are lent. */
 export class FrameTwin {
   /** It sees every lookup of every material. */
   readonly watcher: Watcher = { caveats: 0 };
@@ -22,14 +23,14 @@ export class FrameTwin {
 
   constructor(
     readonly plan: FramePlan,
-    shadowMap: Texture,
+    drawnMaps: Bindings,
     private readonly options: TwinOptions = {},
   ) {
     this.#bindings = {
       ...plan.bindings,
       vertices: displacedVertices(plan, options),
       undisplaced: posedVertices(plan, options),
-      shadowMap,
+      ...drawnMaps,
       stored: narrowTarget(plan.scene.target),
     };
   }
@@ -68,7 +69,7 @@ export class FrameTwin {
       const shader = {
         twin: this.#material(run, "shade::shadeFragment"),
         isLayer: isBlended(run.state),
-        multiplies: run.state.alpha === "multiply",
+        blending: blendingOf(run.state),
       };
       return run.parts.map((part) => [part, shader]);
     }));
@@ -78,14 +79,14 @@ export class FrameTwin {
     return (pixel) => {
       color.fill(0);
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
-        const { twin, isLayer, multiplies } = shaders.get(
+        const { twin, isLayer, blending } = shaders.get(
           partOfTriangle(this.plan.geometry, faces[layer] >>> 1),
         )!;
         fragment[0] = faces[layer];
         fragment[1] = pixel % width + 0.5;
         fragment[2] = Math.floor(pixel / width) + 0.5;
         fragment[3] = Number(isLayer);
-        pair[8] = Number(multiplies);
+        pair[8] = blending;
         twin.batch(fragment, isLayer ? shaded : color);
         if (isLayer) blend.batch(pair, color);
       }
@@ -104,22 +105,36 @@ export class FrameTwin {
     ) as number[];
   }
 
-  /** Displaces the vertex nearest to a fragment again, if its material does, so that a watcher sees it. */
-  displaceNearest(face: number, x: number, y: number): void {
+  /** Runs again what a fragment's material does before shading it, so that a watcher sees that. */
+  prepareFragment(face: number, x: number, y: number): void {
     const run = this.#runOf(face);
     if (run.displacement) {
       this.#material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
     }
+    if (run.shader.roles.includes("targets")) {
+      this.#material(run, "targets::texelOf")(face, [x + 0.5, y + 0.5]);
+    }
+  }
+
+  /** The G-buffer, worked out without the GPU. */
+  fillTargets(layers: Layers): TargetWords {
+    return fillTargets(this.plan, layers, (run, entry) => this.#material(run, entry));
   }
 
   /** How much of its pixel a fragment acts on. */
   opacity(face: number, x: number, y: number): number {
-    return isBlended(this.#runOf(face).state) ? this.shadeFragment(face, x, y)[3] : 1;
+    const { state } = this.#runOf(face);
+    if (!isBlended(state)) return 1;
+    const [r, g, b, coverage] = this.shadeFragment(face, x, y);
+    if (state.alpha === "stamp") return Number(coverage >= state.cutoff);
+    return state.alpha === "premultiplied" ? Math.max(r, g, b, coverage) : coverage;
   }
 
-  /** How much of what lies beneath it a fragment hides. One that multiplies hides nothing. */
+  /** How much of what lies beneath it a fragment hides. One that multiplies or stamps hides nothing. */
   hiding(face: number, x: number, y: number): number {
-    return this.#runOf(face).state.alpha === "multiply" ? 0 : this.opacity(face, x, y);
+    const { state } = this.#runOf(face);
+    if (state.alpha === "multiply" || state.alpha === "stamp") return 0;
+    return isBlended(state) ? this.shadeFragment(face, x, y)[3] : 1;
   }
 
   /** Runs `work` with a listener on every lookup. */

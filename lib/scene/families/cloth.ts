@@ -1,7 +1,4 @@
 import { bindTexture } from "../../assets/binding.ts";
-import { cubeDirection } from "../../assets/cube.ts";
-import type { Texture } from "../../assets/texture.ts";
-import { convertTexture, stackTextures, textureOf } from "../../assets/texture_tools.ts";
 import { frozen } from "../../support/hash.ts";
 import type { Material } from "../material.ts";
 import { STATE_DEFAULTS } from "../render_state.ts";
@@ -12,26 +9,10 @@ import {
   constantMap,
   FLAT_NORMALS,
   ONES,
+  PLAIN_SKY,
   rampOf,
   WHITE_COLOR,
 } from "./defaults.ts";
-
-/** Our own plain sky over a dark floor, so smooth that every roughness can read its one mip. */
-function defaultEnvironment(): Texture {
-  const size = 16;
-  const faces = [0, 1, 2, 3, 4, 5].map((face) => {
-    const data = new Float32Array(size * size * 4).map((_, i) => {
-      const direction = cubeDirection(
-        face,
-        ((i >> 2) % size + 0.5) / size,
-        (Math.floor(i / 4 / size) + 0.5) / size,
-      );
-      return i % 4 === 3 ? 1 : 1.5 + 1.1 * Math.tanh(2.5 * direction[1] / Math.hypot(...direction));
-    });
-    return textureOf({ width: size, height: size, data }, { mips: false });
-  });
-  return convertTexture(stackTextures(faces, "cube"), "rgba16float");
-}
 
 /** Cloth and armour. */
 export const CLOTH: Material = frozen({
@@ -50,7 +31,7 @@ export const CLOTH: Material = frozen({
       [1.00, 0.90, 0.90, 0.90, 1],
     ]),
     specularRamp: bindTexture(ONES.texture, CLAMPED),
-    environment: bindTexture(defaultEnvironment(), { mipFilter: "nearest" }),
+    environment: PLAIN_SKY,
   },
   parameters: {
     ...BASE_PARAMETERS,

@@ -2,7 +2,9 @@
 
 import { bindTexture, type TextureBinding } from "../../assets/binding.ts";
 import type { ColorSpace } from "../../assets/srgb.ts";
-import { convertTexture, textureOf } from "../../assets/texture_tools.ts";
+import { cubeDirection } from "../../assets/cube.ts";
+import type { Texture } from "../../assets/texture.ts";
+import { convertTexture, stackTextures, textureOf } from "../../assets/texture_tools.ts";
 
 export const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as const;
 
@@ -17,11 +19,35 @@ export const WHITE_COLOR: TextureBinding = constantMap([255, 255, 255, 255], "sr
 export const BLACK_COLOR: TextureBinding = constantMap([0, 0, 0, 255], "srgb");
 export const ONES: TextureBinding = constantMap([255, 255, 255, 255], "linear");
 
-/** No byte means exactly flat. */
-export const FLAT_NORMALS: TextureBinding = bindTexture(convertTexture(
-  textureOf({ width: 1, height: 1, data: new Float32Array(4).fill(0.5) }),
-  "rgba16float",
-));
+/** One texel of values that no byte holds. */
+export function constantFloats(rgba: readonly number[]): TextureBinding {
+  return bindTexture(
+    convertTexture(textureOf({ width: 1, height: 1, data: new Float32Array(rgba) }), "rgba16float"),
+  );
+}
+
+export const FLAT_NORMALS: TextureBinding = constantFloats([0.5, 0.5, 0.5, 0.5]);
+
+/** Our own plain sky over a dark floor, so smooth that every roughness can read its one mip. */
+function defaultEnvironment(): Texture {
+  const size = 16;
+  const faces = [0, 1, 2, 3, 4, 5].map((face) => {
+    const data = new Float32Array(size * size * 4).map((_, i) => {
+      const direction = cubeDirection(
+        face,
+        ((i >> 2) % size + 0.5) / size,
+        (Math.floor(i / 4 / size) + 0.5) / size,
+      );
+      return i % 4 === 3 ? 1 : 1.5 + 1.1 * Math.tanh(2.5 * direction[1] / Math.hypot(...direction));
+    });
+    return textureOf({ width: size, height: size, data }, { mips: false });
+  });
+  return convertTexture(stackTextures(faces, "cube"), "rgba16float");
+}
+
+export const PLAIN_SKY: TextureBinding = bindTexture(defaultEnvironment(), {
+  mipFilter: "nearest",
+});
 
 /** A table that is looked up at computed coordinates, from the bytes of each texel. */
 export function lookupTable(

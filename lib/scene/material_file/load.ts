@@ -32,6 +32,7 @@ const LOAD_SCHEMA = z.strictObject({
   // `sceneOf` checks these.
   materials: z.unknown(),
   outlines: z.unknown(),
+  redraws: z.unknown(),
   shaders: z.unknown(),
 }).partial();
 
@@ -94,6 +95,10 @@ async function sceneFrom(
       () => resolver.material(outline.material, undefined, "outline"),
     ),
   }));
+  const redraws = await Array.fromAsync(file.redraws, async ({ material, ...redraw }, i) => ({
+    ...redraw,
+    material: material && await within(`redraw ${i + 1}`, () => resolver.material(material)),
+  }));
   const rigs = await resolveEach("rig", Object.entries(file.rigs), (rig) => rigOf(rig, resolver));
 
   const { camera, rig, size, animation, pose } = file.start;
@@ -102,6 +107,7 @@ async function sceneFrom(
     size: given.size ?? size,
     materials,
     outlines: given.outlines ?? outlines,
+    redraws: given.redraws ?? redraws,
   });
   const presets = { materials: named, cameras: file.cameras, rigs };
   const opened = await within("start", () => {
@@ -119,11 +125,12 @@ async function sceneFrom(
 
 /** A parent that leaves its family to its children is left out, and is checked through them. */
 async function namedMaterials(
-  { materials, parts, outlines }: ParsedFile,
+  { materials, parts, outlines, redraws }: ParsedFile,
   resolver: Resolver,
 ): Promise<Record<string, Material>> {
+  const ofCopies = [...outlines, ...redraws].flatMap(({ material }) => material ?? []);
   const parents = new Set(
-    [...Object.values(materials), ...Object.values(parts), ...outlines.map((one) => one.material)]
+    [...Object.values(materials), ...Object.values(parts), ...ofCopies]
       .map(({ parent }) => parent),
   );
   const entries = Object.entries(materials);

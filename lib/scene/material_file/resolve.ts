@@ -10,7 +10,8 @@ import { checkTexture, type Texture } from "../../assets/texture.ts";
 import { messageOf } from "../../support/checked.ts";
 import { RecentResults } from "../../support/memo.ts";
 import { entryNamed } from "../../support/names.ts";
-import { FAMILIES, withGltfMaterial } from "../families/mod.ts";
+import { withGltfMaterial } from "../families/from_gltf.ts";
+import { FAMILIES } from "../families/mod.ts";
 import { checkParameter, checkSlotTexture, type Material } from "../material.ts";
 import type { MaterialEntry, ParsedFile, SlotEntry, TextureFile } from "./schema.ts";
 

@@ -8,7 +8,7 @@ import { FAMILIES } from "../families/mod.ts";
 import { LIGHT_SCHEMA } from "../light.ts";
 import { LOCAL_LIGHT_SCHEMA } from "../local_lights.ts";
 import { PARAMETER_SCHEMA } from "../material.ts";
-import { OUTLINE_SCHEMA } from "../outlines.ts";
+import { OUTLINE_SCHEMA, REDRAW_SCHEMA } from "../copies.ts";
 import { POSING_SCHEMA } from "../posing.ts";
 import { STATE_SCHEMA } from "../render_state.ts";
 import { SIZE_SCHEMA } from "../scene.ts";
@@ -49,6 +49,7 @@ export const MATERIAL_FILE_SCHEMA = z.strictObject({
     "By the name of a part, of its material in the model, or of a node above it.",
   ),
   outlines: z.array(OUTLINE_SCHEMA.extend({ material: MATERIAL.default({}) })).default([]),
+  redraws: z.array(REDRAW_SCHEMA.extend({ material: MATERIAL.optional() })).default([]),
   cameras: byName(CAMERA_SCHEMA),
   rigs: byName(RIG),
   start: z.strictObject({

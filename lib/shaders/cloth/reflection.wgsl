@@ -6,11 +6,16 @@ struct ReflectionLookup {
   weight: vec3f,
 }
 
+// Evidence: the mip of a prefiltered cube that a roughness reads.
+fn reflectionLevel(roughness: f32) -> f32 {
+  // The floor keeps a mirror's logarithm finite.
+  return 5.0 + 1.2 * log2(max(roughness, 0.001));
+}
+
 // Evidence: where the cube is read, at which mip, and how much of it the gate lets through.
 fn clothReflection(normal: vec3f, toEye: vec3f, roughness: f32, gate: f32) -> ReflectionLookup {
   let reflected = 2.0 * dot(toEye, normal) * normal - toEye;
-  // The floor keeps a mirror's logarithm finite.
-  let mip = 5.0 + 1.2 * log2(max(roughness, 0.001));
+  let mip = reflectionLevel(roughness);
   let weight = 0.45 * mix(0.45, 1.0, gate) * SKY_TINT;
   return ReflectionLookup(reflected, mip, weight);
 }

@@ -1,8 +1,15 @@
+import package::draw::{MULTIPLY, PREMULTIPLIED, STAMP};
 import package::passes::region::{beneathSlot, colors, Fragment, fragments, fragmentSlot, heads, isFragment};
 
-// Lays a fragment over what is beneath it, or multiplies that by it. Colour is multiplied by coverage.
-fn blend(beneath: vec4f, fragment: vec4f, multiplies: bool) -> vec4f {
-  return mix(beneath, vec4f(fragment.rgb, 1.0) * select(vec4f(1.0), beneath, multiplies), fragment.a);
+// A fragment and what is beneath it, whose colour is multiplied by its coverage.
+fn blend(beneath: vec4f, fragment: vec4f, blending: u32) -> vec4f {
+  if blending == STAMP {
+    return beneath;
+  }
+  if blending == PREMULTIPLIED {
+    return fragment + beneath * (1.0 - fragment.a);
+  }
+  return mix(beneath, vec4f(fragment.rgb, 1.0) * select(vec4f(1.0), beneath, blending == MULTIPLY), fragment.a);
 }
 
 // Among fragments at one depth the later triangle is on top, so the order never depends on timing.
@@ -31,7 +38,7 @@ fn composite(@builtin(global_invocation_id) id: vec3u) {
       break;
     }
     blended = fragments.items[next - 1u];
-    color = blend(color, colors[fragmentSlot(next - 1u)], blended.multiplies == 1u);
+    color = blend(color, colors[fragmentSlot(next - 1u)], blended.blending);
   }
   colors[blended.pixel] = color;
 }

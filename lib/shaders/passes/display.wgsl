@@ -1,6 +1,6 @@
 // From scene-linear light to an sRGB picture. Nothing that is measured passes through here.
 
-import package::color::encodeSrgb;
+import package::color::{decodeSrgb, encodeSrgb};
 import package::finite::isFinite;
 import package::passes::region::{colors, pixelIndex, region};
 
@@ -8,7 +8,8 @@ struct Display {
   // Linear, and behind the transform, so that exposure leaves it alone.
   backdrop: vec3f,
   gain: f32,
-  hasShoulder: u32,
+  // 0 eases highlights, 1 clips them, and 2 takes the values as encoded already.
+  transform: u32,
   // The picture has one pixel for this many of the frame's, each way.
   supersample: u32,
 }
@@ -33,7 +34,7 @@ fn displayLinear(pixel: vec4f) -> vec3f {
     return display.backdrop;
   }
   let exposed = pixel.rgb / pixel.a * display.gain;
-  let mapped = select(exposed, shoulder(exposed), display.hasShoulder == 1u);
+  let mapped = select(select(exposed, shoulder(exposed), display.transform == 0u), decodeSrgb(exposed), display.transform == 2u);
   return mix(display.backdrop, saturate(mapped), pixel.a);
 }
 

@@ -1,4 +1,4 @@
-import package::material::{coverage, displaceCorner, shade};
+import package::material::{coverage, displaceCorner, shade, targets};
 import package::passes::capture::{Captured, captured, Request, wanted};
 import package::surface::surfaceAt;
 
@@ -15,6 +15,7 @@ var<storage, read_write> results: array<u32>;
 fn captureTerm(face: u32, pixel: vec2f, request: Request) -> Captured {
   wanted = request;
   let surface = surfaceAt(face, pixel);
+  _ = targets(surface);
   _ = shade(surface);
   _ = coverage(surface);
   displaceCorner(face, pixel);

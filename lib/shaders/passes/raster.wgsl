@@ -2,7 +2,8 @@
 
 import package::material::coverage;
 import package::passes::region::{Fragment, pixelIndex, region};
-import package::passes::tests::{draw, passesDepthTest, passesStencilTest};
+import package::draw::draw;
+import package::passes::tests::{passesDepthTest, passesStencilTest};
 import package::geometry::indices;
 import package::surface::{clipPosition, surfaceAt};
 
@@ -80,6 +81,6 @@ fn recordBlended(corner: Corner, @builtin(front_facing) isFront: bool) {
   let index = atomicAdd(&fragments.count, 1u);
   if index < region.capacity {
     let next = atomicExchange(&heads[pixelIndex(local)], index + 1u);
-    fragments.items[index] = Fragment(pixelIndex(local), faceOf(corner, isFront), corner.position.z, next, draw.multiplies);
+    fragments.items[index] = Fragment(pixelIndex(local), faceOf(corner, isFront), corner.position.z, next, draw.blending);
   }
 }

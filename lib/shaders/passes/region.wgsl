@@ -15,7 +15,7 @@ struct Fragment {
   depth: f32,
   // One more than the next fragment's index, or zero at the end.
   next: u32,
-  multiplies: u32,
+  blending: u32,
 }
 
 struct Fragments {

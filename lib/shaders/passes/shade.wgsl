@@ -9,11 +9,13 @@ struct Run {
   firstFace: u32,
   faceCount: u32,
   isBlended: u32,
+  firstPart: u32,
 }
 
 var<uniform> run: Run;
 var faces: texture_2d<u32>;
-var<storage, read_write> nonFinite: atomic<u32>;
+// A count for each part.
+var<storage, read_write> nonFinite: array<atomic<u32>>;
 
 // Scene-linear colour, not multiplied by the opacity beside it.
 fn shadeFragment(face: u32, pixel: vec2f, isBlended: bool) -> vec4f {
@@ -56,7 +58,7 @@ fn shadeRun(
     let color = shadeFragment(face, vec2f(region.origin + local) + 0.5, run.isBlended == 1u);
     colors[slot] = color;
     if !isFinite(color) {
-      atomicAdd(&nonFinite, 1u);
+      atomicAdd(&nonFinite[run.firstPart], 1u);
     }
   }
 }

@@ -1,16 +1,6 @@
 // The depth and stencil tests. A stencil value belongs to a face, so no stencil buffer is needed.
 
-// The render state of what is being drawn.
-struct Draw {
-  testsAlpha: u32,
-  cutoff: f32,
-  multiplies: u32,
-  // Whether a fragment passes if it is nearer, level and farther.
-  depthPasses: vec3u,
-  // 0 is off, 1 passes where the values are equal, and 2 where they are not.
-  stencilTest: u32,
-  stencil: u32,
-}
+import package::draw::draw;
 
 struct StencilSpan {
   firstFace: u32,
@@ -18,7 +8,6 @@ struct StencilSpan {
   value: u32,
 }
 
-var<uniform> draw: Draw;
 var<storage> stencilSpans: array<StencilSpan>;
 
 fn passesDepthTest(depth: f32, stored: f32) -> bool {

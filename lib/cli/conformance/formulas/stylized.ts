@@ -1,32 +1,11 @@
-import { FAMILIES } from "../../scene/families/mod.ts";
-import type { PlainValue } from "../../wgsl/values.ts";
-
-export type Fields = Readonly<Record<string, PlainValue>>;
-
-/** How a formula's cases map on to a function of the shader library. */
-interface Formula {
-  readonly fn: string;
-  args(input: Fields): PlainValue[];
-  outputs(result: PlainValue): Fields;
-}
+import { FAMILIES } from "../../../scene/families/mod.ts";
+import { type Fields, type Formulas, named, toYUp, toZUp } from "./formula.ts";
 
 const HAIR = FAMILIES.hair.parameters;
 
-/** The vectors have Z up. */
-function toYUp(direction: PlainValue): number[] {
-  const [x, y, z] = direction as number[];
-  return [x, z, -y];
-}
-
-function toZUp(direction: PlainValue): number[] {
-  const [x, y, z] = direction as number[];
-  return [x, -z, y];
-}
-
 const [SHIFTS, EXPONENTS] = [HAIR.shifts, HAIR.exponents].map((values) => `vec3f(${values})`);
 
-/** Where a case spans several of the library's functions, the calls that the material makes. */
-export const COMPOSITIONS = `
+const compositions = `
 import package::hair::{directions::hairAzimuth, lobes::{hairBand, hairDiffuseModulation, hairStripeWeight}};
 
 fn decodeInFrame(packed: vec2f, greenSign: f32, tangent: vec3f, bitangent: vec3f, normal: vec3f) -> vec3f {
@@ -49,11 +28,11 @@ fn stripedDiffuse(strand: vec3f, n2: vec3f, halfway: vec3f, stripe: f32, strengt
   return hairDiffuseModulation(bandOf(2u, strand, n2, halfway), hairStripeWeight(stripe, strength), peak, mask);
 }`;
 
-export const FORMULAS: Readonly<Record<string, Formula>> = {
+const byName: Formulas["byName"] = {
   "cloth.rampCoordinates": {
     fn: "clothRampCoordinates",
     args: ({ normal, axisE, axisQ }) => [normal, axisE, axisQ],
-    outputs: (result) => ({ uE: (result as number[])[0], uQ: (result as number[])[1] }),
+    outputs: named("uE", "uQ"),
   },
   "cloth.endpoints": {
     fn: "clothEndpoints",
@@ -126,10 +105,7 @@ export const FORMULAS: Readonly<Record<string, Formula>> = {
   "hair.lobes": {
     fn: "bareLobes",
     args: ({ strand, n2, half, view }) => [strand, n2, half, view].map(toYUp),
-    outputs: (result) => {
-      const [first, second, azimuth] = result as number[];
-      return { first, second, azimuth };
-    },
+    outputs: named("first", "second", "azimuth"),
   },
   "hair.diffuseModulation": {
     fn: "stripedDiffuse",
@@ -139,3 +115,5 @@ export const FORMULAS: Readonly<Record<string, Formula>> = {
     outputs: (modulation) => ({ modulation }),
   },
 };
+
+export const STYLIZED: Formulas = { compositions, byName };

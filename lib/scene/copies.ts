@@ -1,0 +1,77 @@
+// Parts that are further drawings of other parts' meshes.
+
+import { z } from "zod";
+import type { Mesh, MeshCopy, Model } from "../assets/model.ts";
+import { shellVertices } from "../assets/shell.ts";
+import { checked } from "../support/checked.ts";
+import { uniqueNamer } from "../support/names.ts";
+import { FAMILIES } from "./families/mod.ts";
+import { type Material, MATERIAL_SCHEMA } from "./material.ts";
+import { ALL_OUTLINES, type Part, PART_NAMES_SCHEMA, selectParts } from "./parts.ts";
+import { STATE_SCHEMA } from "./render_state.ts";
+
+export const OUTLINE_SCHEMA = z.strictObject({
+  parts: PART_NAMES_SCHEMA.unwrap(),
+  material: MATERIAL_SCHEMA.default(FAMILIES.outline),
+  /** Where the smooth normals come from. */
+  normals: z.enum(["computed", "uv1"]).default("computed"),
+});
+
+/** Shells round some parts. */
+export interface Outline extends Omit<z.input<typeof OUTLINE_SCHEMA>, "material"> {
+  readonly material?: Material;
+}
+
+export const REDRAW_SCHEMA = z.strictObject({
+  parts: PART_NAMES_SCHEMA.unwrap(),
+  /** It selects these drawings, and ends each one's own name. */
+  name: z.string().min(1).refine((name) => name !== ALL_OUTLINES, "that name is the shells'"),
+  /** By default, each part's own. */
+  material: MATERIAL_SCHEMA.optional(),
+  /** Laid over the material's. */
+  state: STATE_SCHEMA.unwrap().partial().optional(),
+});
+
+/** Some parts drawn once more, after all of the model's own. */
+export interface Redraw extends Omit<z.input<typeof REDRAW_SCHEMA>, "material"> {
+  readonly material?: Material;
+}
+
+/** A model and its parts, then a further mesh and part for each redraw and for each shell. */
+export function withCopies(
+  bare: { readonly model: Model; readonly parts: readonly Part[] },
+  redraws: readonly Redraw[],
+  outlines: readonly Outline[],
+): { model: Model; parts: Part[] } {
+  const [meshes, parts] = [[...bare.model.meshes], [...bare.parts]];
+  const unique = uniqueNamer();
+  for (const { name } of meshes) unique(name);
+  const add = (mesh: Mesh, copy: MeshCopy, material: Material): void => {
+    const name = unique(`${mesh.name} ${copy.kind}`);
+    meshes.push({ ...mesh, name, copy });
+    parts.push({ name, materialName: copy.kind, material });
+  };
+
+  for (const redraw of checked(z.array(REDRAW_SCHEMA), redraws, "use these redraws")) {
+    for (const host of selectParts(bare, redraw.parts)) {
+      const material = redraw.material ?? parts[host].material;
+      const given = Object.entries(redraw.state ?? {}).filter(([, value]) => value !== undefined);
+      add(meshes[host], { of: host, kind: redraw.name, isAlike: !redraw.material }, {
+        ...material,
+        state: { ...material.state, ...Object.fromEntries(given) },
+      });
+    }
+  }
+  for (const outline of checked(z.array(OUTLINE_SCHEMA), outlines, "use these outlines")) {
+    for (const host of selectParts(bare, outline.parts)) {
+      const mesh = meshes[host];
+      if (outline.normals === "uv1" && mesh.uv1.every((value, i) => value === mesh.uv0[i])) {
+        throw new RangeError(`Cannot outline ${mesh.name} with normals from UV1: it has no UV1.`);
+      }
+      const copy = { of: host, kind: ALL_OUTLINES, isAlike: false };
+      add(shellVertices(mesh, outline.normals), copy, outline.material);
+    }
+  }
+  const hasCopies = meshes.length > bare.parts.length;
+  return { model: hasCopies ? { ...bare.model, meshes } : bare.model, parts };
+}
