@@ -1,11 +1,7 @@
 // The passes whose results every pixel shares: posed vertices and the shadow maps.
 
-import {
-  castsDisplaced,
-  type FramePlan,
-  type ShadowPlan,
-  sharedPass,
-} from "../scene/frame_plan.ts";
+import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
+import { castsDisplaced, type ShadowPlan } from "../scene/shadow_plan.ts";
 import { strideOf } from "../wgsl/layout.ts";
 import { type Bindings, link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";

@@ -57,7 +57,6 @@ export function fitShadow(
     },
     uniform: {
       worldToShadow: mat4.multiply([], clipToTexel, worldToClip),
-
       texelMetres,
       texelDepth: texelMetres / depth,
     },
