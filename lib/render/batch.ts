@@ -1,5 +1,5 @@
 import { roundUp } from "../wgsl/layout.ts";
-import type { Bindings } from "../wgsl/link.ts";
+import { type Bindings, link } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Binder } from "./binder.ts";
 import type { Pipeline, Pipelines, RasterState } from "./pipelines.ts";
@@ -53,6 +53,11 @@ export class Batch {
     pass.setPipeline(compiled.pipeline);
     pass.setBindGroup(0, this.#bindGroup(compiled, bindings));
     pass.dispatchWorkgroups(groupsX, groupsY);
+  }
+
+  /** Stands in for a dispatch that is not needed, so that later ones keep their bind groups. */
+  skip(program: Program, bindings: readonly Bindings[]): void {
+    this.binder.reserve(link(program).resources, bindings);
   }
 
   /** Readies a render pass to draw with a program. */

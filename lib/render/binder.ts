@@ -32,7 +32,6 @@ export class Binder {
   readonly #samplers = new RecentResults<GPUSampler>(256);
   /** What this batch has placed in the arenas, so that draws share their uniforms. */
   readonly #placed = new Map<unknown, Map<string, GPUBufferBinding>>();
-
   /** The arena from which this section of the batch fills. */
   #firstArena = 0;
   /** How many bind groups have been made. */
@@ -48,10 +47,7 @@ export class Binder {
   ): GPUBindGroup {
     let key = `${idOf(layout)}`;
     const entries = resources.map((wanted, binding) => {
-      const resource = this.#resource(
-        wanted,
-        bindings.findLast((group) => Object.hasOwn(group, wanted.name))?.[wanted.name],
-      );
+      const resource = this.#resource(wanted, bindings);
       key += "buffer" in resource
         ? ` ${idOf(resource.buffer)}+${resource.offset}+${resource.size}`
         : ` ${idOf(resource)}`;
@@ -63,8 +59,14 @@ export class Binder {
     });
   }
 
-  #resource(resource: Resource, value: unknown): GPUBindingResource {
+  /** Takes the room in the arenas that `group` would. */
+  reserve(resources: readonly Resource[], bindings: readonly Bindings[]): void {
+    for (const wanted of resources) if (wanted.space !== "handle") this.#resource(wanted, bindings);
+  }
+
+  #resource(resource: Resource, bindings: readonly Bindings[]): GPUBindingResource {
     const { name, type, space } = resource;
+    const value = bindings.findLast((group) => Object.hasOwn(group, name))?.[name];
     if (value === undefined) {
       throw new ReferenceError(`Cannot run the shader: nothing is bound to ${name}.`);
     }

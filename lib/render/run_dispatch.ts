@@ -11,6 +11,7 @@ export function dispatchRun(
   { shader, bindings, state, bounds, parts, firstTriangle, triangleCount }: Run,
   shared: Bindings & { readonly region: Region },
   over: "pixels" | "fragments",
+  isNeeded = true,
 ): void {
   const box = clipTo(shared.region, bounds);
   if (!box) return;
@@ -24,5 +25,7 @@ export function dispatchRun(
   const [x, y] = over === "fragments"
     ? [shared.region.capacity / 64, 1]
     : [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
-  batch.dispatch(shader.pass(entry), [shared, bindings, { run }], x, y);
+  const all = [shared, bindings, { run }];
+  if (isNeeded) batch.dispatch(shader.pass(entry), all, x, y);
+  else batch.skip(shader.pass(entry), all);
 }

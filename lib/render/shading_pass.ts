@@ -1,16 +1,16 @@
-import { hashOf } from "../support/hash.ts";
-import { type FramePlan, sharedPass } from "../scene/frame_plan.ts";
-import type { Batch } from "./batch.ts";
+import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { isBlended } from "../scene/render_state.ts";
 import type { Scene } from "../scene/scene.ts";
 import { narrowTarget } from "../scene/target.ts";
+import { digest } from "../support/hash.ts";
+import type { Batch } from "./batch.ts";
 import type { Region } from "./regions.ts";
 import { dispatchRun } from "./run_dispatch.ts";
-import { drawTargets } from "./targets_pass.ts";
 import { displacedVertices, shadingInputs } from "./shared_inputs.ts";
+import { drawTargets, type Targets } from "./targets_pass.ts";
 import type { Visibility } from "./visibility_pass.ts";
 
-/** The scene-linear colours of one region. They last until its visibility is next shaded. */
+/** The scene-linear colours of one region. Read them in the same batch: a later one may overwrite them. */
 export interface Shading {
   readonly key: string;
   /** It starts with each pixel's float32 RGBA, multiplied by coverage. */
@@ -19,77 +19,80 @@ export interface Shading {
   readonly nonFinite: readonly GPUBuffer[];
 }
 
-/** The buffers that every shading of one visibility writes to, so that a change needs no new bind group. */
-interface Canvas {
-  readonly colors: GPUBuffer;
-  readonly nonFinite: GPUBuffer;
-  /** The keys of the runs that it holds, unless the batch that drew them failed. */
-  held?: { readonly runs: ReadonlySet<string>; readonly outcome: Batch["outcome"] };
+/** Colours that are redrawn in place, so that a change needs no new bind group. */
+class Canvas {
+  #keys: readonly string[] = [];
+  #outcome?: Batch["outcome"];
+
+  constructor(readonly colors: GPUBuffer) {}
+
+  /** Notes the keys of what a batch leaves in it, and gives those that it held. A failed batch leaves none. */
+  exchange({ outcome }: Batch, keys: readonly string[]): ReadonlySet<string> {
+    const held = new Set(this.#outcome?.hasFailed ? [] : this.#keys);
+    [this.#keys, this.#outcome] = [keys, outcome];
+    return held;
+  }
 }
 
 export const COLOR_BYTES = 16;
 
 /** Shades a region. Runs that the last shading of the same visibility got right are left as they are. */
 export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Shading {
-  const { id, region, fragments, heads } = visibility;
-  const canvas = batch.cache.get(`canvas ${id}`, (allocator): Canvas => ({
-    colors: allocator.buffer(COLOR_BYTES * (region.size[0] * region.size[1] + 2 * region.capacity)),
-    nonFinite: allocator.buffer(4 * plan.scene.parts.length),
+  const { id, region: { size: [width, height], capacity } } = visibility;
+  const { canvas, counts } = batch.cache.get(`canvas ${id}`, (allocator) => ({
+    canvas: new Canvas(allocator.buffer(COLOR_BYTES * (width * height + 2 * capacity))),
+    counts: allocator.buffer(4 * plan.scene.parts.length),
   }));
-  const { colors, nonFinite, held } = canvas;
+  const { colors } = canvas;
+  // A run has one count, so it is stale too if it has gained or lost a part.
   const keys = plan.runs.map(({ parts }) => `${parts} ${plan.keys.shading[parts[0]]}`);
-  const stale = plan.runs.filter((_, i) =>
-    !held || held.outcome.hasFailed || !held.runs.has(keys[i])
-  );
-  canvas.held = { runs: new Set(keys), outcome: batch.outcome };
+  const held = canvas.exchange(batch, keys);
+  const stale = new Set(plan.runs.filter((_, i) => !held.has(keys[i])));
   const targets = plan.hasTargets ? drawTargets(batch, plan, visibility) : undefined;
 
-  if (!held || held.outcome.hasFailed) batch.encoder.clearBuffer(colors);
-  if (stale.length === plan.runs.length) batch.encoder.clearBuffer(nonFinite);
-  else {for (const { parts } of stale) {
-      batch.encoder.clearBuffer(nonFinite, 4 * parts[0], 4 * parts.length);
-    }}
-
-  if (stale.length > 0) {
-    const maps = Object.entries(targets?.textures ?? {}).map((
-      [name, { view }],
-    ) => [`${name}Map`, view]);
-    const shared = {
-      ...shadingInputs(batch, plan),
-      ...Object.fromEntries(maps),
-      targetsOrigin: region.origin,
-      region,
-      faces: visibility.faces.view,
-      fragments,
-      heads,
-      colors,
-      nonFinite,
-    };
-    batch.binder.startSection();
-    for (const run of stale) {
-      dispatchRun(
-        batch,
-        "shade::shadeRun",
-        run,
-        shared,
-        isBlended(run.state) ? "fragments" : "pixels",
-      );
-    }
-    if (region.capacity > 0) {
-      batch.dispatch(
-        sharedPass(plan.scene, "passes::composite::composite"),
-        [shared],
-        region.capacity / 64,
-      );
-    }
-  }
+  if (held.size === 0) batch.encoder.clearBuffer(colors);
+  if (stale.size === plan.runs.length) batch.encoder.clearBuffer(counts);
+  else {stale.forEach(({ parts }) =>
+      batch.encoder.clearBuffer(counts, 4 * parts[0], 4 * parts.length)
+    );}
+  if (stale.size > 0) shadeRuns(batch, plan, visibility, stale, { colors, counts, targets });
   return {
-    key: `shading ${id} ${hashOf(plan.keys.shading)}`,
+    key: `shading ${id} ${digest(keys.join())}`,
     colors,
-    nonFinite: [nonFinite, targets?.nonFinite, displacedVertices(batch, plan).nonFinite].filter((
-      counts,
-    ) => !!counts),
+    nonFinite: [counts, targets?.nonFinite, displacedVertices(batch, plan).nonFinite]
+      .filter((buffer) => buffer !== undefined),
   };
+}
+
+function shadeRuns(
+  batch: Batch,
+  plan: FramePlan,
+  { region, faces, fragments, heads }: Visibility,
+  stale: ReadonlySet<Run>,
+  { colors, counts, targets }: { colors: GPUBuffer; counts: GPUBuffer; targets?: Targets },
+): void {
+  const maps = Object.entries(targets?.textures ?? {})
+    .map(([name, { view }]) => [`${name}Map`, view]);
+  const shared = {
+    ...shadingInputs(batch, plan),
+    ...Object.fromEntries(maps),
+    targetsOrigin: region.origin,
+    region,
+    faces: faces.view,
+    fragments,
+    heads,
+    colors,
+    nonFinite: counts,
+  };
+  batch.binder.startSection();
+  for (const run of plan.runs) {
+    const over = isBlended(run.state) ? "fragments" : "pixels";
+    dispatchRun(batch, "shade::shadeRun", run, shared, over, stale.has(run));
+  }
+  if (region.capacity > 0) {
+    const composite = sharedPass(plan.scene, "passes::composite::composite");
+    batch.dispatch(composite, [shared], region.capacity / 64);
+  }
 }
 
 /** A shading as the scene's target keeps it. The float32 one stays, for other frames to start from. */
@@ -97,17 +100,18 @@ export function store(batch: Batch, scene: Scene, region: Region, shading: Shadi
   const stored = narrowTarget(scene.target);
   if (!stored) return shading;
   const key = `${shading.key} ${scene.target}`;
-  const colors = batch.cache.get(key, (allocator) => {
-    const [width, height] = region.size;
-    const storedColors = allocator.buffer(COLOR_BYTES * width * height);
-    const bindings = { region, stored, storedColors, colors: shading.colors };
+  const [width, height] = region.size;
+  const canvas = batch.cache.get(
+    `stored ${region.origin} ${region.size}`,
+    (allocator) => new Canvas(allocator.buffer(COLOR_BYTES * width * height)),
+  );
+  if (!canvas.exchange(batch, [key]).has(key)) {
     batch.dispatch(
       sharedPass(scene, "passes::store::store"),
-      [bindings],
+      [{ region, stored, storedColors: canvas.colors, colors: shading.colors }],
       Math.ceil(width / 8),
       Math.ceil(height / 8),
     );
-    return storedColors;
-  });
-  return { ...shading, key, colors };
+  }
+  return { ...shading, key, colors: canvas.colors };
 }

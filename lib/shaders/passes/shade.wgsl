@@ -14,7 +14,7 @@ struct Run {
 
 var<uniform> run: Run;
 var faces: texture_2d<u32>;
-// A count for each part.
+// A count for each run, at its first part, so that it outlasts the shading of other runs.
 var<storage, read_write> nonFinite: array<atomic<u32>>;
 
 // Scene-linear colour, not multiplied by the opacity beside it.
