@@ -1,14 +1,7 @@
-import { vec3 } from "gl-matrix";
 import KDBush from "kdbush";
 import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
-import {
-  DEFAULT_ROWS,
-  type Probe,
-  PROBE_SCHEMA,
-  type Rows,
-  ROWS_SCHEMA,
-} from "../assets/probes.ts";
+import { DEFAULT_ROWS, type Probe, ProbeTable, type Rows, ROWS_SCHEMA } from "../assets/probes.ts";
 import { checked } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
@@ -24,45 +17,66 @@ export type ProbeFieldOptions = z.input<typeof FIELD_SCHEMA>;
 
 /** Probes, indexed by where they lie on the ground. */
 export class ProbeField {
-  readonly probes: readonly Probe[];
   readonly defaultRows: Rows;
   readonly #margin: number;
+  readonly #table: ProbeTable;
   readonly #index: KDBush;
-  readonly #positions: Float64Array;
+  /** A walk meets few of the probes, so each becomes an object only when it is asked for. */
+  readonly #met = new Map<number, Probe>();
+  #all?: readonly Probe[];
 
   constructor(probes: readonly Probe[], options: ProbeFieldOptions = {}) {
     const { defaultRows, margin } = checked(FIELD_SCHEMA, options, "make a probe field");
-    this.probes = frozen(checked(z.array(PROBE_SCHEMA), probes, "make a probe field"));
     this.defaultRows = defaultRows;
     this.#margin = margin;
-    this.#positions = new Float64Array(this.probes.flatMap(({ position }) => position));
+    this.#table = ProbeTable.of(probes, "make a probe field");
     this.#index = new KDBush(probes.length);
-    for (const { position: [x, , z] } of this.probes) this.#index.add(x, z);
+    for (const { position } of probes) this.#index.add(position[0], position[2]);
     this.#index.finish();
+  }
+
+  /** The probes as they were given. */
+  get probes(): readonly Probe[] {
+    return this.#all ??= frozen(
+      Array.from({ length: this.#table.count }, (_, i) => this.#table.probe(i)),
+    );
   }
 
   /** The index of the probe that is nearest in three dimensions, or null. The first of equals wins. */
   nearest(position: Vec3): number | null {
-    const [x, y, z] = checked(VEC3_SCHEMA, position, "find a probe here");
-    const [margin, at] = [this.#margin, this.#positions];
+    const [x, , z] = checked(VEC3_SCHEMA, position, "find a probe here");
+    const margin = this.#margin;
     let [best, least]: [number | null, number] = [null, Infinity];
     for (const i of this.#index.range(x - margin, z - margin, x + margin, z + margin)) {
-      const squared = (at[3 * i] - x) ** 2 + (at[3 * i + 1] - y) ** 2 + (at[3 * i + 2] - z) ** 2;
+      const squared = this.squaredDistance(i, position);
       if (squared < least || (squared === least && i < best!)) [best, least] = [i, squared];
     }
     return best;
   }
 
   squaredDistance(probe: number, position: Vec3): number {
-    return vec3.squaredDistance(this.probes[probe].position, position);
+    this.#check(probe);
+    let sum = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      sum += (this.#table.coordinate(probe, axis) - position[axis]) ** 2;
+    }
+    return sum;
   }
 
   /** A probe's rows, or for null the default ones. */
   rowsOf(probe: number | null): Rows {
-    return probe === null ? this.defaultRows : this.probes[probe].rows;
+    if (probe === null) return this.defaultRows;
+    this.#check(probe);
+    if (!this.#met.has(probe)) this.#met.set(probe, frozen(this.#table.probe(probe)));
+    return this.#met.get(probe)!.rows;
+  }
+
+  #check(probe: number): void {
+    if (Number.isInteger(probe) && probe >= 0 && probe < this.#table.count) return;
+    throw new RangeError(`Cannot find probe ${probe}: the field has ${this.#table.count}.`);
   }
 
   [Symbol.for("Deno.customInspect")](): string {
-    return `ProbeField of ${this.probes.length} probes`;
+    return `ProbeField of ${this.#table.count} probes`;
   }
 }
