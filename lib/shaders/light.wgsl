@@ -55,7 +55,9 @@ fn filterShadow(map: texture_depth_2d, fit: ShadowFit, position: vec3f) -> f32 {
     let blockers = saturate((shadowRow(map, columns, rows[i]) - max(inMap.z, 0.0)) / (2.0 * fit.texelDepth));
     blocked += down[i] * dot(across, blockers);
   }
-  return saturate(1.0 - blocked);
+  // A displaced caster can reach the map's edge, which clamping would draw out across a floor.
+  let isInMap = all(corner >= vec2f()) && all(corner < vec2f(f32(last)));
+  return select(1.0, saturate(1.0 - blocked), isInMap);
 }
 
 // Adaptation: the character's screen-space shadow, from our map of every caster.
