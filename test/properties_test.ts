@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
-import { applyChanges, change, openLab } from "@twinshade/lab";
-import type { Change, Vec3 } from "@twinshade/lab";
+import { applyChanges, change, FAMILIES as EVERY_FAMILY, openLab } from "@twinshade/lab";
+import type { Change, Scene, Vec3 } from "@twinshade/lab";
 import { assertNear, lab, quad, stage } from "./support/lab.ts";
-import { type Family, flat, material, paint, painted, valuesOf } from "./support/materials.ts";
+import {
+  type Family,
+  flat,
+  material,
+  type Overrides,
+  paint,
+  painted,
+  valuesOf,
+} from "./support/materials.ts";
 import { Random } from "./support/random.ts";
 import { ball, outlined } from "./support/shapes.ts";
 
@@ -27,22 +35,50 @@ const SLOTS: Partial<Record<Family, Record<string, typeof BUMPS>>> = {
 };
 const FAMILIES = Object.keys(SLOTS) as Family[];
 
+type Parts = Parameters<typeof stage>[0];
+
 /** A column of balls on the plane x = 0, one of each family, all outlined, behind a shadow card. */
-const TOTEM = applyChanges(
-  outlined(
-    stage([
-      ...FAMILIES.map((family, i) =>
-        [
-          ball(family, { y: 0.3 * i - 0.75, radius: 0.25, rings: 8 }, { node: 1 + i % 2 }),
-          material(family, { slots: SLOTS[family], bone: "head" }),
-        ] as Parameters<typeof stage>[0][number]
-      ),
-      [quad("card", { z: 0.3, half: 0.2 }), material("shadowCard")],
-    ], { nodes: [{}, { name: "chest", parent: 0 }, { name: "head", parent: 1 }] }),
-    { parts: FAMILIES, material: material("outline", { parameters: { leastPixels: 1.5 } }) },
-  ),
-  change.sampler("base", { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" }),
-);
+const totemWith = (more: Parts): Scene =>
+  applyChanges(
+    outlined(
+      stage([
+        ...FAMILIES.map((family, i) =>
+          [
+            ball(family, { y: 0.3 * i - 0.75, radius: 0.25, rings: 8 }, { node: 1 + i % 2 }),
+            material(family, { slots: SLOTS[family], bone: "head" }),
+          ] as Parts[number]
+        ),
+        [quad("card", { z: 0.3, half: 0.2 }), material("shadowCard")],
+        ...more,
+      ], { nodes: [{}, { name: "chest", parent: 0 }, { name: "head", parent: 1 }] }),
+      { parts: FAMILIES, material: material("outline", { parameters: { leastPixels: 1.5 } }) },
+    ),
+    change.sampler("base", { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" }),
+  );
+const TOTEM = totemWith([]);
+
+/** The other shading systems, each with how far its U is moved. Eyes have pupils at 1.5 and −0.5. */
+const OTHERS: [Family, number, Overrides?][] = [
+  ["refractingEye", 1, { slots: { normal: BUMPS, bubble: BUMPS } }],
+  ["refractingEye", -1],
+  ["layeredEye", 0],
+  ["wetnessShell", 0],
+  ["toon", 0, { slots: { normal: BUMPS }, state: { stencil: 6 } }],
+  ["toon", 0, { slots: { regions: flat(0.2, 0.2, 0.2, 0.2), flow: BUMPS, effect: COLORS } }],
+  ["fringeShadow", 0, { state: { stencilTest: "off" } }],
+  ["probeLit", 0, { slots: { normal: BUMPS } }],
+  ["probeHair", 0, { slots: { normal: BUMPS, strands: COLORS }, state: { alpha: "blend" } }],
+  ["lightmapped", 0, { slots: { lightmap: COLORS } }],
+];
+const CROWD = totemWith(OTHERS.map(([family, shift, { state, ...rest } = {}], i) => {
+  const angle = 2 * Math.PI * i / OTHERS.length;
+  const place = { x: 0.4 * Math.cos(angle), z: 0.4 * Math.sin(angle), radius: 0.2, rings: 6 };
+  const mesh = ball(`${family} ${i}`, place, { node: 1 + i % 2 });
+  return [
+    { ...mesh, uv0: mesh.uv0.map((x, k) => k % 2 ? x : x + shift) },
+    material(family, { ...rest, state: { ...state, cull: "none" } }),
+  ];
+}));
 
 const AXES: Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 const vector = (random: Random, reach: number) =>
@@ -93,13 +129,18 @@ const UNIT_TERMS = [
   "face.normals",
   "bowlNormal",
   "outward",
+  "refractingEye.corneaNormal",
+  "probeLit.normal",
+  "probeHair.normal",
 ];
 
 Deno.test("every family is finite, with unit normals, under degenerate poses, lights and lenses", async () => {
+  const drawn = new Set(CROWD.parts.map(({ material }) => material.shade));
+  for (const [name, { shade }] of Object.entries(EVERY_FAMILY)) assert(drawn.has(shade), name);
   const seen = new Set<string>();
   for (let seed = 1; seed <= 40; seed++) {
     const frame = await lab.render(
-      TOTEM,
+      CROWD,
       change.size(32, 32),
       change.state({ cull: "none" }, { parts: FAMILIES }),
       ...awkward(new Random(seed)),

@@ -20,9 +20,9 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
 
   const corners = gather(mesh.positions, count, indices);
   const normals = mesh.normals ? gather(mesh.normals, count, indices) : flatNormals(corners);
-  const hasMadeTangents = !mesh.tangents || !mesh.normals;
-  const tangents = !hasMadeTangents
-    ? gather(mesh.tangents!, count, indices)
+  const givenTangents = mesh.normals && mesh.tangents;
+  const tangents = givenTangents
+    ? gather(givenTangents, count, indices)
     : mikkTangents(corners, normals, gather(tangentUvSet ? uv1 : uv0, count, indices));
 
   const welded = weld(indices, count, normals, tangents);
@@ -47,9 +47,9 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
   return {
     node: 0,
     material: 0,
-    hasMadeTangents,
     ...mesh,
     ...vertices,
+    hasMadeTangents: !givenTangents || mesh.hasMadeTangents === true,
     indices: welded.indices,
     morphs,
   };

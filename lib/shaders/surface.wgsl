@@ -18,6 +18,8 @@ struct Surface {
   bitangent: vec3f,
   // −1 where the UVs are mirrored, and 1 elsewhere.
   handedness: f32,
+  // −1 on a back face, and 1 on a front one.
+  facing: f32,
   // Towards the eye.
   view: vec3f,
   color: vec4f,
@@ -99,6 +101,7 @@ fn surfaceFrom(at: Vertex, facing: f32, color: vec4f, uv: vec4f, uvSteps: mat2x4
     facing * tangent,
     facing * handedness * cross(normal, tangent),
     handedness,
+    facing,
     unitOr(view.eye - at.position, view.backward),
     color,
     uv,

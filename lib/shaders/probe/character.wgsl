@@ -13,7 +13,8 @@ fn rimDirection(toLight: vec3f, toEye: vec3f) -> vec3f {
 
 // Evidence: Phong's lobe.
 fn phongLobe(normal: vec3f, toEye: vec3f, toLight: vec3f, exponent: f32) -> f32 {
-  return power(saturate(dot(toEye, reflect(-toLight, normal))), exponent);
+  let alignment = saturate(dot(toEye, reflect(-toLight, normal)));
+  return power(alignment, exponent);
 }
 
 // Evidence: skin has a map of its own. Without one, which reads as negative, the albedo's alpha serves.

@@ -16,17 +16,16 @@ fn probeAlbedo(surface: Surface) -> vec4f {
   return vec4f(gammaTwo(painted.rgb) * parameters.tint * surface.color.rgb, painted.a);
 }
 
-// Evidence: a tangent frame from how position and UV change across the screen. Its two axes keep
-// their ratio, and it is turned over on a back face as the mesh's is.
+// Adaptation: Schüler's cotangent frame, as the source gives no formula for its own. Its two axes
+// keep their ratio, and it is turned over on a back face as the mesh's is.
 fn derivativeBasis(surface: Surface, uvDx: vec2f, uvDy: vec2f) -> mat2x3f {
   let perX = cross(surface.positionDy, surface.normal);
   let perY = cross(surface.normal, surface.positionDx);
-  let facing = select(1.0, -1.0, surface.handedness * dot(cross(surface.normal, surface.tangent), surface.bitangent) < 0.0);
   let alongU = perX * uvDx.x + perY * uvDy.x;
   let upImage = -(perX * uvDx.y + perY * uvDy.y);
   // The floor leaves a surface with no UVs flat.
   let longest = max(max(length(alongU), length(upImage)), 1e-30);
-  return mat2x3f(alongU, upImage) * (facing * sign(dot(perX, surface.positionDx)) / longest);
+  return mat2x3f(alongU, upImage) * (surface.facing * sign(dot(perX, surface.positionDx)) / longest);
 }
 
 // Evidence: the normal map, in the mesh's tangent frame if its file gave one.
