@@ -12,6 +12,8 @@ const SMALL_BYTES = 65536;
 const ARENA_BYTES = 4 * SMALL_BYTES;
 /** WebGPU's default alignment of a binding's offset. */
 const ALIGNMENT = 256;
+/** The passes that are redone in place. The others fill from the first arena. */
+const FIRST_ARENAS = { shading: 1, store: 2 };
 
 interface Arena {
   readonly buffer: GPUBuffer;
@@ -100,8 +102,8 @@ export class Binder {
   }
 
   /** Places what follows in an arena of its own, so that it lies alike whichever passes came before. */
-  startSection(): void {
-    this.#firstArena = 1;
+  startSection(section: keyof typeof FIRST_ARENAS): void {
+    this.#firstArena = FIRST_ARENAS[section];
     this.#placed.clear();
   }
 

@@ -84,7 +84,7 @@ function shadeRuns(
     colors,
     nonFinite: counts,
   };
-  batch.binder.startSection();
+  batch.binder.startSection("shading");
   for (const run of plan.runs) {
     const over = isBlended(run.state) ? "fragments" : "pixels";
     dispatchRun(batch, "shade::shadeRun", run, shared, over, stale.has(run));
@@ -106,6 +106,7 @@ export function store(batch: Batch, scene: Scene, region: Region, shading: Shadi
     (allocator) => new Canvas(allocator.buffer(COLOR_BYTES * width * height)),
   );
   if (!canvas.exchange(batch, [key]).has(key)) {
+    batch.binder.startSection("store");
     batch.dispatch(
       sharedPass(scene, "passes::store::store"),
       [{ region, stored, storedColors: canvas.colors, colors: shading.colors }],
