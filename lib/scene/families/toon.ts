@@ -73,6 +73,7 @@ export const TOON: Material = frozen({
     backlightLoss: 0,
     subsurfaceColor: [0.36, 0.35, 0.5],
     bareSubsurfaceColor: [0.85, 0.45, 0.4],
+    rampCeiling: 0.4,
     desaturation: 0,
 
     normalScale: 1,
@@ -104,6 +105,7 @@ export const TOON: Material = frozen({
     effectColor: [0.5, 0.8, 1],
     effectPower: 1,
     effectFalloff: 3,
+    ditherStrength: 1,
     clipThreshold: 0,
     clipHighlight: 1,
 

@@ -63,7 +63,7 @@ fn ofRegionOrTear(values: mat2x4f, point: ToonPoint) -> f32 {
 
 // Evidence: the ramp's colour at a point, before it is encoded.
 fn toonRamp(point: ToonPoint, past: f32) -> vec3f {
-  let rampUV = toonRampUV(past, point.solidMask, parameters.viewOffsets.y, ofRegionOrTear(parameters.rampId, point));
+  let rampUV = toonRampUV(past, point.solidMask, parameters.rampCeiling, ofRegionOrTear(parameters.rampId, point));
   let rampColor = sampleAt(rampMap, rampSampler, mappings.ramp, rampUV).rgb;
   let subsurface = mix(parameters.subsurfaceColor, parameters.bareSubsurfaceColor, max(f32(point.region == 5u), point.tear));
   return rampResponse(rampColor, subsurface, ofRegionOrTear(parameters.rampIntensity, point), parameters.desaturation);
@@ -88,7 +88,7 @@ fn toonSpecular(point: ToonPoint, toEye: vec3f, window: f32) -> vec3f {
   return highlight + sheen;
 }
 
-// Evidence: the base pass. The channels that the source does not give hold our choices: a normal, and a glow mask.
+// Adaptation: the source gives the shadow, the ramp and each term of the diffuse. Their sum and the other channels are ours.
 fn toonTargets(surface: Surface) -> Targets {
   let point = toonPoint(surface);
   let viewOffset = viewRampOffset(point.normal, surface.view, light.direction, parameters.viewOffsets);
@@ -102,7 +102,7 @@ fn toonTargets(surface: Surface) -> Targets {
   let specular = toonSpecular(point, surface.view, window) * parameters.glossStrength;
   let diffuseLoss = point.baseColor * point.metallic * parameters.glossStrength;
   let diffuse = point.baseColor - diffuseLoss + specular;
-  // What the 8-bit target cannot hold goes to the scene's colour.
+  // The 8-bit target stops at 1, so a brighter highlight goes on in rt0.
   let excessSpecular = max(specular - 1.0, vec3f());
   let contour = 1.0 - saturate(dot(point.normal, surface.view));
   let second = secondLayer(surface, contour) * ofRegion(parameters.secondWeight, point.region);

@@ -1,8 +1,10 @@
-import package::inputs::{mappings, normalMap, normalSampler, parameters, typesMap, typesSampler};
+import package::inputs::{mappings, normalMap, normalSampler, parameters, regionsMap, regionsSampler, typesMap, typesSampler};
 import package::light::light;
-import package::maps::sampleMap;
+import package::maps::{meshCoordinates, sampleAt, sampleMap};
 import package::surface::Surface;
 import package::toon::gloss::{curveColor, directionalLobe, toonResponse};
+import package::toon::regions::{ofRegion, toonRegion};
+import package::view::view;
 
 // Adaptation: an 8×8 ordered pattern, between −1 and 0.
 fn ditherNoise(pixel: vec2f) -> f32 {
@@ -14,13 +16,25 @@ fn ditherNoise(pixel: vec2f) -> f32 {
   return -(f32(rank) + 0.5) / 64.0;
 }
 
-// Adaptation: the test is the source's. The highlight that survives it is the mesh normal's, in region 0.
+// Adaptation: the main light's lobe on the mesh's normal, for a white surface.
+fn clipLobe(surface: Surface, typesTexel: vec4f) -> f32 {
+  let clipIds = sampleAt(regionsMap, regionsSampler, mappings.regions, meshCoordinates(surface.uv, mappings.regions)).r;
+  let clipRegion = toonRegion(clipIds, typesTexel.a);
+  let clipRoughness = toonResponse(ofRegion(parameters.roughnessBase, clipRegion), sampleMap(normalMap, normalSampler, mappings.normal, surface).a);
+  let clipMetallic = toonResponse(ofRegion(parameters.metallicBase, clipRegion), typesTexel.g);
+  let clipShape = vec2f(ofRegion(parameters.specularWidth, clipRegion), ofRegion(parameters.specularSmooth, clipRegion));
+  return directionalLobe(surface.normal, surface.view, light.direction, clipRoughness, clipShape)
+    * curveColor(vec3f(1.0), clipMetallic).g * ofRegion(parameters.specularIntensity, clipRegion)
+    * parameters.glossStrength * saturate(dot(surface.normal, light.direction));
+}
+
+// Evidence: the type map's red, or a brighter highlight, against noise. The source's test is that of a cutoff of ½.
 fn toonCoverage(surface: Surface) -> f32 {
   let clipTypes = sampleMap(typesMap, typesSampler, mappings.types, surface);
-  let clipRoughness = toonResponse(parameters.roughnessBase[0].x, sampleMap(normalMap, normalSampler, mappings.normal, surface).a);
-  let clipHighlight = directionalLobe(surface.normal, surface.view, light.direction, clipRoughness, vec2f(parameters.specularWidth[0].x, parameters.specularSmooth[0].x))
-    * curveColor(vec3f(1.0), toonResponse(parameters.metallicBase[0].x, clipTypes.g)).g * parameters.specularIntensity[0].x;
-  let clipStrength = max(clipHighlight * parameters.clipHighlight, clipTypes.r * parameters.opacity);
+  // A highlight casts no shadow, and only the light's view is parallel.
+  let isCamera = any(transpose(view.worldToClip)[3].xyz != vec3f());
+  let clipHighlight = select(0.0, clipLobe(surface, clipTypes) * parameters.clipHighlight, isCamera);
+  let clipStrength = max(clipHighlight, clipTypes.r * parameters.opacity * surface.color.a);
   let noise = ditherNoise(surface.pixel);
-  return step(0.0, clipStrength + noise + parameters.clipThreshold);
+  return clipStrength + parameters.ditherStrength * (noise + 0.5) + parameters.clipThreshold;
 }

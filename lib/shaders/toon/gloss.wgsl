@@ -41,8 +41,9 @@ fn environmentCurve(f0: vec3f, roughness: f32, NoV: f32, shape: f32) -> vec3f {
 fn directionalLobe(normal: vec3f, toEye: vec3f, toLight: vec3f, roughness: f32, shape: vec2f) -> f32 {
   // The floors keep a mirror's lobe a few pixels wide, and the step's edges apart.
   let alpha = max(roughness * roughness, 0.02);
-  let softness = max(0.5 * shape.y, 1e-3) * min(shape.x, 1.0 - shape.x) + 1e-4;
+  let cut = saturate(1.0 - shape.x);
+  let softness = max(0.5 * shape.y, 1e-3) * min(cut, 1.0 - cut) + 1e-4;
   let lobeHeight = ggxHeight(normal, unitOr(toEye + toLight, toEye), alpha);
-  let inPatch = smoothstep(-softness, softness, lobeHeight - (1.0 - shape.x));
+  let inPatch = smoothstep(-softness, softness, lobeHeight - cut) * f32(cut < 1.0);
   return inPatch * min(0.25 * (1.0 + roughness) / (alpha * alpha), 8.0);
 }

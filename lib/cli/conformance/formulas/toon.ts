@@ -1,7 +1,7 @@
 import { FAMILIES } from "../../../scene/families/mod.ts";
 import { type Formulas, named, toYUp } from "./formula.ts";
 
-const { solidShadow, viewOffsets, shadowProcess, subsurfaceColor, matcapIntensities } =
+const { solidShadow, viewOffsets, shadowProcess, rampCeiling, subsurfaceColor, matcapIntensities } =
   FAMILIES.toon.parameters;
 
 export const TOON: Formulas = {
@@ -22,7 +22,7 @@ fn shadowOf(normal: vec3f, toEye: vec3f, toLight: vec3f, diffuseAlpha: f32, widt
 }
 
 fn rampUVOf(normal: vec3f, toEye: vec3f, toLight: vec3f, diffuseAlpha: f32, rampId: f32) -> vec2f {
-  return toonRampUV(pastOf(normal, toEye, toLight), solidShadowMask(diffuseAlpha, vec3f(${solidShadow})), VIEW_OFFSETS.y, rampId);
+  return toonRampUV(pastOf(normal, toEye, toLight), solidShadowMask(diffuseAlpha, vec3f(${solidShadow})), f32(${rampCeiling}), rampId);
 }
 
 fn storedRampOf(ramp: vec3f, intensity: f32, desaturation: f32) -> vec3f {
