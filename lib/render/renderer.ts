@@ -7,7 +7,6 @@ import {
   type TargetName,
   TARGETS,
 } from "../scene/drawn_textures.ts";
-import { drawTargets } from "./targets_pass.ts";
 import { planFrame, sharedPass } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, stackLayers } from "../scene/layers.ts";
 import { isBlended } from "../scene/render_state.ts";
@@ -27,6 +26,7 @@ import {
 } from "./regions.ts";
 import { COLOR_BYTES, shade, type Shading, store } from "./shading_pass.ts";
 import { shadowMap } from "./shared_inputs.ts";
+import { drawTargets } from "./targets_pass.ts";
 import { drawVisibility, FRAGMENT_WORDS, type Visibility } from "./visibility_pass.ts";
 
 /** One region after the GPU has drawn it, with what was asked of it. */

@@ -13,6 +13,7 @@ import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
 import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
+import { TARGET_NAMES } from "./drawn_textures.ts";
 import {
   type Material,
   parameterType,
@@ -69,12 +70,29 @@ export class MaterialShader {
       refuseOtherSignature(this.program, fn, `(Surface) -> ${ROLES[roles[i]]}`)
     );
     this.reads = resourcesOf(this.program).map(({ name }) => name);
+    this.#refuseEarlyTargetReads();
     for (const { name, declaration } of resourcesOf(this.program)) {
       if (BOUND_MODULES.includes(declaration.srcModule.modulePath)) continue;
       const problem =
         `Nothing binds ${name}. Make it a slot or a parameter, and import it from ${INPUTS}.`;
       throw this.program.errorAt(declaration, declaration.declElem!, problem);
     }
+  }
+
+  #refuseEarlyTargetReads(): void {
+    if (!this.reads.some(isTargetMap)) return;
+    this.roles.forEach((role, i) => {
+      const { modules, entries } = this.shader;
+      if (role === "shade") return;
+      if (!resourcesOf(new Program(modules, [entries[i]])).some(({ name }) => isTargetMap(name))) {
+        return;
+      }
+      throw new TypeError(
+        `Cannot read the G-buffer in ${
+          entries[i]
+        }: it is not yet drawn when a ${role} function runs. Read it in shade.`,
+      );
+    });
   }
 
   get terms(): readonly Term[] {
@@ -118,6 +136,10 @@ export class MaterialShader {
     const reads = resourcesOf(program).map(({ name }) => name);
     return { key: hashOf([code, values]), reads };
   }
+}
+
+function isTargetMap(resource: string): boolean {
+  return TARGET_NAMES.some((name) => resource === `${name}Map`);
 }
 
 const shaders = new RecentResults<MaterialShader>(256);

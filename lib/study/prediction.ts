@@ -1,8 +1,11 @@
+import type { Gpu } from "../render/gpu.ts";
+import type { Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
+import type { FrameTwin } from "../twin/frame_twin.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { haveIdenticalInputs } from "./drawing.ts";
-import { withGpuSampler } from "./gpu_sampled.ts";
+import { type Sampled, withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { stepCounter } from "./steps.ts";
@@ -26,6 +29,33 @@ export interface PredictionRow {
   readonly reason: string | null;
 }
 
+/** The twin fills the G-buffer at these pixels too, or it would only repeat what the GPU put there. */
+async function predictPixels(
+  gpu: Gpu,
+  twin: FrameTwin,
+  layers: Layers,
+  pixels: readonly number[],
+): Promise<Omit<Sampled<number[]>, "lookups">[]> {
+  const shade = (by: FrameTwin): Promise<Sampled<number[]>[]> => {
+    const shadePixel = by.pixelShader(layers);
+    return withGpuSampler(gpu, by, pixels, (pixel) => [...shadePixel(pixel)]);
+  };
+  if (!twin.plan.hasTargets) return shade(twin);
+
+  const filled = await withGpuSampler(gpu, twin, pixels, twin.targetsShader(layers));
+  const [first, second] = await Promise.all((["alone", "result"] as const).map((side) => {
+    const written = filled.flatMap(({ [side]: words }, i) =>
+      words ? [[pixels[i], words] as const] : []
+    );
+    return shade(twin.withTargets(new Map(written)));
+  }));
+  return filled.map(({ caveats }, i) => ({
+    alone: first[i].alone,
+    result: second[i].result,
+    caveats: caveats | first[i].caveats | second[i].caveats,
+  }));
+}
+
 /** How well one scene's terms and resources explain the pixels that another stored. */
 export async function predict(
   readings: Readings,
@@ -45,19 +75,15 @@ export async function predict(
     readings.linear(storedScene),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
-  const pixels = sightings.map((seen) =>
-    seen.reason === undefined ? seen.y * width + seen.x : undefined
-  );
-  const shadePixel = twin.pixelShader(surveyor.layers);
-  const colorAt = (pixel?: number): number[] | undefined =>
-    pixel === undefined ? pixel : [...shadePixel(pixel)];
-  const sampled = await withGpuSampler(readings.renderer.gpu, twin, pixels, colorAt);
-
+  const pixels = sightings.map((at) => at.reason === undefined ? at.y * width + at.x : undefined);
+  const seen = [...new Set(pixels)].filter((pixel) => pixel !== undefined);
+  const sampled = await predictPixels(readings.renderer.gpu, twin, surveyor.layers, seen);
   const countSteps = stepCounter(storedScene);
 
   return pixels.flatMap((pixel, i) => {
     const kept = pixel === undefined ? undefined : data.subarray(4 * pixel);
-    const colors = [sampled[i].alone, sampled[i].result];
+    const { alone, result, caveats = 0 } = sampled[seen.indexOf(pixel!)] ?? {};
+    const colors = [alone, result];
     const steps = colors.map((color) => color && countSteps?.(color, kept!));
 
     return [..."rgb"].map((channel, k): PredictionRow => ({
@@ -69,7 +95,7 @@ export async function predict(
       withGpuSampler: colors[1]?.[k] ?? null,
       twinSteps: steps[0]?.[k] ?? null,
       gpuSamplerSteps: steps[1]?.[k] ?? null,
-      caveat: describeCaveats(sampled[i].caveats),
+      caveat: describeCaveats(caveats),
       reason: sightings[i].reason ?? null,
     }));
   });

@@ -17,7 +17,6 @@ import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
-
 import type { Readings } from "./readings.ts";
 import { compareTextures, haveSameBytes, type TextureComparison } from "./texture_comparison.ts";
 

@@ -1,43 +1,60 @@
+import { makeTexture, singleImage, type Texture } from "../assets/texture.ts";
 import { targetOrder } from "../scene/draw_order.ts";
-import type { FramePlan, Run } from "../scene/frame_plan.ts";
+import { TARGET_NAMES, TARGETS } from "../scene/drawn_textures.ts";
+import { type FramePlan, partOfTriangle, type Run } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
+import type { Bindings } from "../wgsl/link.ts";
 import type { Twin } from "./twin.ts";
 
-/** For each pixel that something writes, its words: two of rt0, then one of each other target. */
-export type TargetWords = Map<number, number[]>;
+/** One pixel of the G-buffer: two words of rt0, then one of each other target. */
+export type TargetWords = readonly number[];
 
-/** The G-buffer of some layers. `twinFor` gives a run's functions. */
-export function fillTargets(
-  { runs }: FramePlan,
+/** A function that fills one pixel's targets, or gives undefined if nothing writes there. `twinFor` gives a run's functions. */
+export function targetsShader(
+  { runs, geometry }: FramePlan,
   { width, starts, faces }: Layers,
   twinFor: (run: Run, entry: string) => Twin,
-): TargetWords {
+): (pixel: number) => TargetWords | undefined {
   const { surfaces, stamps } = targetOrder(runs);
-  const words: TargetWords = new Map();
+  const ordered = [...surfaces, ...stamps];
   const [fragment, texel] = [new Float64Array(3), new Float64Array(6)];
-  for (const run of [...surfaces, ...stamps]) {
-    const isStamp = stamps.includes(run);
-    const texelOf = twinFor(run, "targets::texelOf");
-    for (let pixel = 0; pixel < starts.length - 1; pixel++) {
-      const centre = [pixel % width + 0.5, Math.floor(pixel / width) + 0.5];
-      let last = -1;
-      for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
-        const face = faces[layer];
-        const triangle = (face >>> 1) - run.firstTriangle;
-        if (triangle < 0 || triangle >= run.triangleCount || face < last) continue;
-        if (!isStamp || twinFor(run, "raster::passesAlphaTest")(face, centre)) last = face;
-      }
-      if (last < 0) continue;
-      fragment.set([last, ...centre]);
-      const own = [...texelOf.batch(fragment, texel).subarray(0, 5)];
-      const [low, high, ...bytes] = words.get(pixel) ?? [0, 0, 0, 0, 0];
-      words.set(
-        pixel,
-        isStamp
-          ? [low, high, ...twinFor(run, "targets::stamped")(bytes, own.slice(2)) as number[]]
-          : own,
+  return (pixel) => {
+    const centre = [pixel % width + 0.5, Math.floor(pixel / width) + 0.5];
+    // A rasteriser would draw the greatest face last.
+    const latestFirst = [...faces.subarray(starts[pixel], starts[pixel + 1])].sort((a, b) => b - a);
+    const parts = latestFirst.map((face) => partOfTriangle(geometry, face >>> 1));
+    let words: TargetWords | undefined;
+    for (const run of ordered) {
+      const isStamp = run.state.alpha === "stamp";
+      const face = latestFirst.find((face, i) =>
+        run.parts.includes(parts[i]) &&
+        (!isStamp || twinFor(run, "raster::passesAlphaTest")(face, centre))
       );
+      if (face === undefined) continue;
+      fragment.set([face, ...centre]);
+      const own = [...twinFor(run, "targets::texelOf").batch(fragment, texel).subarray(0, 5)];
+      const [low, high, ...bytes] = words ?? [0, 0, 0, 0, 0];
+      words = isStamp
+        ? [low, high, ...twinFor(run, "targets::stamped")(bytes, own.slice(2)) as number[]]
+        : own;
     }
-  }
-  return words;
+    return words;
+  };
+}
+
+/** The maps of a G-buffer, with some pixels replaced. */
+export function withTargetWords(
+  maps: Bindings,
+  pixels: ReadonlyMap<number, TargetWords>,
+): Bindings {
+  let first = 0;
+  return Object.fromEntries(TARGET_NAMES.map((name) => {
+    const { format, view, words: count } = TARGETS[name];
+    const { width, height, data: held } = (maps[`${name}Map`] as Texture).levels[0];
+    const data = held.slice();
+    const words = new Uint32Array(data.buffer);
+    for (const [pixel, own] of pixels) words.set(own.slice(first, first + count), count * pixel);
+    first += count;
+    return [`${name}Map`, makeTexture({ ...singleImage(format, { width, height, data }), view })];
+  }));
 }

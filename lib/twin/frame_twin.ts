@@ -1,5 +1,4 @@
 import type { FloatImage } from "../assets/image.ts";
-
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
@@ -7,7 +6,7 @@ import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import { viewName } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
-import { fillTargets, type TargetWords } from "./frame_targets.ts";
+import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
 import { rasteriseFrame } from "./frame_raster.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
 import type { Watcher } from "./lookup.ts";
@@ -23,14 +22,14 @@ export class FrameTwin {
 
   constructor(
     readonly plan: FramePlan,
-    drawnMaps: Bindings,
+    lent: Bindings,
     private readonly options: TwinOptions = {},
   ) {
     this.#bindings = {
       ...plan.bindings,
-      vertices: displacedVertices(plan, options),
-      undisplaced: posedVertices(plan, options),
-      ...drawnMaps,
+      ...lent,
+      vertices: lent.vertices ?? displacedVertices(plan, options),
+      undisplaced: lent.undisplaced ?? posedVertices(plan, options),
       stored: narrowTarget(plan.scene.target),
     };
   }
@@ -116,9 +115,15 @@ export class FrameTwin {
     }
   }
 
-  /** The G-buffer, worked out without the GPU. */
-  fillTargets(layers: Layers): TargetWords {
-    return fillTargets(this.plan, layers, (run, entry) => this.#material(run, entry));
+  /** A function that works out one pixel of the G-buffer without the GPU. */
+  targetsShader(layers: Layers): (pixel: number) => TargetWords | undefined {
+    return targetsShader(this.plan, layers, (run, entry) => this.#material(run, entry));
+  }
+
+  /** Another twin, whose G-buffer holds these pixels in place of those that were lent. */
+  withTargets(pixels: ReadonlyMap<number, TargetWords>): FrameTwin {
+    const lent = { ...this.#bindings, ...withTargetWords(this.#bindings, pixels) };
+    return new FrameTwin(this.plan, lent, this.options);
   }
 
   /** How much of its pixel a fragment acts on. */

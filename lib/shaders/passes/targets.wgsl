@@ -22,6 +22,12 @@ var<storage, read_write> words: array<u32>;
 var<uniform> rowTexels: u32;
 var<storage, read_write> nonFinite: atomic<u32>;
 
+// Adapters' pack4x8unorm break a tie in different ways, and ½ is one. Here it always goes up.
+fn packBytes(values: vec4f) -> u32 {
+  let bytes = vec4u(255.0 * saturate(values) + 0.5) << vec4u(0u, 8u, 16u, 24u);
+  return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
 fn texelOf(face: u32, pixel: vec2f) -> Texel {
   const HALF = SmallFloats(vec3i(10), 1u);
   let given = targets(surfaceAt(face, pixel));
@@ -29,7 +35,7 @@ fn texelOf(face: u32, pixel: vec2f) -> Texel {
   let halves = vec4f(quantise(given.rt0.rgb, HALF), quantise(given.rt0.aaa, HALF).x);
   return Texel(
     vec2u(pack2x16float(halves.rg), pack2x16float(halves.ba)),
-    vec3u(pack4x8unorm(given.rt1), pack4x8unorm(given.rt2), pack4x8unorm(vec4f(encodeSrgb(given.rt3.rgb), given.rt3.a))),
+    vec3u(packBytes(given.rt1), packBytes(given.rt2), packBytes(vec4f(encodeSrgb(given.rt3.rgb), given.rt3.a))),
     isFinite(given.rt0) && isFinite(given.rt1) && isFinite(given.rt2) && isFinite(given.rt3),
   );
 }
