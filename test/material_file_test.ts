@@ -207,6 +207,43 @@ Deno.test("outlines make a shell for each part, and options to load take the pla
     assert.deepEqual([scene.size, own.size], [[20, 10], [4, 4]]);
   }));
 
+Deno.test("redraws repeat a part's material or have their own, and lists of five set each region", () =>
+  withDoll(async (load) => {
+    const file = {
+      materials: {
+        regions: { family: "toon", parameters: { rampId: [0, 1, 2, 3, 4] } },
+        stamp: { family: "fringeShadow", parameters: { drop: 0.01 } },
+      },
+      parts: { face: { parent: "regions", slots: { regions: { file: MAP } } } },
+      redraws: [
+        { parts: "wool", name: "first draw", material: { parent: "stamp" } },
+        { parts: "face", name: "again", state: { depthTest: "equal" } },
+      ],
+      cameras: { front: FRONT },
+      start: { camera: "front", size: [32, 32] },
+    };
+    const scene = await load(file);
+    assert.deepEqual(
+      scene.parts.slice(4).map((
+        { name, material: { state, parameters } },
+      ) => [name, state.alpha, parameters.drop]),
+      [["coat first draw", "stamp", 0.01], ["cuff first draw", "stamp", 0.01], [
+        "face again",
+        "opaque",
+        undefined,
+      ]],
+    );
+    const face = materialOf(scene, "face");
+    assert.deepEqual(materialOf(scene, "face again"), {
+      ...face,
+      state: { ...face.state, depthTest: "equal" },
+    });
+    assert.deepEqual(face.parameters.rampId, [0, 1, 2, 3, 4]);
+    // The file's red is 0xcc, which an sRGB view would make 0x9a.
+    assertNear(await termAt(await lab.render(scene), 13, 15, "toonPoint.region"), [12]);
+    assert.equal((await load(file, { redraws: [] })).parts.length, 4);
+  }));
+
 const STAGED = {
   materials: { satin: row(0.7) },
   cameras: { front: FRONT, side: { ...FRONT, position: [2, 0, 0] } },
@@ -326,6 +363,17 @@ Deno.test("a faulty material file is an error that names the file, the place and
         /outline 1: .*"width"/,
       ],
       [{ outlines: [{ parts: "face", normals: "uv1" }] }, /it has no UV1/],
+      [
+        { parts: { face: { family: "toon", parameters: { rampId: [1, 2, 3, 4] } } } },
+        /part "face": .*rampId.*list of 5/,
+      ],
+      [{ redraws: [{ parts: "face" }] }, /redraws\[0\].name/],
+      [{ redraws: [{ parts: "fringe", name: "again" }] }, /No part "fringe"/],
+      [{ redraws: [{ parts: "face", name: "wool" }] }, /redraw "wool": that selects a part/],
+      [
+        { redraws: [{ parts: "face", name: "again", material: { parent: "no" } }] },
+        /redraw 1: No parent material "no"/,
+      ],
       [{ rigs: { dim: { environment: { file: MAP } } } }, /rig "dim": .*takes a cube/],
       [{ rigs: { dim: { localLights: { lamp: {} } } } }, /rig "dim": .*"lamp".*position/s],
       [{ cameras: { near: { position: [0, 0, 1] } } }, /cameras.near.target/],

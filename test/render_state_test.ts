@@ -108,6 +108,34 @@ Deno.test("a stencil test shows a brow through the fringe, whichever comes first
   assertNear(await sides(await set({ visible: false }, "brow")), [RED, 1, RED, 1]);
 });
 
+Deno.test("a stencil test that always passes draws a part among the tested ones, with no value of its own", async () => {
+  const shown = async (stencilTest: RenderState["stencilTest"]) =>
+    middle(
+      await drawn(
+        [card("tested", 0), paint(RED, { stencil: 1, stencilTest: "notEqual" })],
+        [card("other", 0), paint(GREEN, { stencil: 2, stencilTest })],
+        [card("over", 0.1), paint(BLUE, { alpha: "blend", stencil: 2, stencilTest: "equal" }, 0.5)],
+      ),
+    );
+  assertNear(await shown("off"), [0.5, 0, 0.5, 1], 1e-5);
+  assertNear(await shown("always"), [...GREEN, 1], 1e-5);
+});
+
+Deno.test("a premultiplied layer hides its share and adds its whole colour", async () => {
+  for (const opacity of [0, 0.25]) {
+    const frame = await drawn(
+      [card("back", 0), paint(RED)],
+      [
+        card("glaze", 0.1, 0.25),
+        paint([0, 0.5, 0], { alpha: "premultiplied", castsShadow: false }, opacity),
+      ],
+    );
+    assertNear(await middle(frame), [1 - opacity, 0.5, 0, 1], 1e-5);
+    assertNear(await pixel(frame, 52, 30), [0, 0.5, 0, opacity], 1e-5);
+    assert.equal((await frame.pointAt(30, 30)).part, "glaze");
+  }
+});
+
 Deno.test("a shadow card multiplies by the published factor, and adds no coverage or shadow", async () => {
   const frame = await drawn(
     [card("face", 0), material("simpleEye", { parameters: { tint: [0.5, 1, 2] } })],
@@ -172,13 +200,13 @@ Deno.test("the twin's rasteriser finds the GPU's faces under random mixtures of 
   );
   for (let trial = 0; trial < 16; trial++) {
     const states = random.list(4, (): Partial<RenderState> => ({
-      alpha: random.of(["opaque", "mask", "blend", "multiply"]),
+      alpha: random.of(["opaque", "mask", "blend", "multiply", "premultiplied"]),
       cull: random.of(["back", "back", "back", "front"]),
       depthTest: random.of(["nearer", "nearerOrEqual", "equal", "always"]),
       depthWrite: random.of([true, false]),
       depthPrepass: random.of([true, false]),
       stencil: random.below(2),
-      stencilTest: random.of(["off", "off", "equal", "notEqual"]),
+      stencilTest: random.of(["off", "off", "equal", "notEqual", "always"]),
     }));
     const frame = await start.with(
       ...states.map((state, i) => change.state(state, { parts: `${i + 1}` })),

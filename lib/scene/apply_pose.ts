@@ -23,7 +23,9 @@ export function editedPoses(scene: Scene, edit: PoseEdit & PartOptions): Partial
   const isWhole = edit.parts === undefined;
   const hosts = selected.filter((index) => !model.meshes[index].copy);
   if (hosts.length === 0) {
-    throw new RangeError("Cannot pose an outline by itself: it follows the part that it outlines.");
+    throw new RangeError(
+      "Cannot pose an outline or a redraw by itself: it follows the part that it copies.",
+    );
   }
   const moved = hosts.filter((index) => !isWhole || scene.parts[index].pose);
   return {

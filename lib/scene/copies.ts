@@ -7,8 +7,8 @@ import { checked } from "../support/checked.ts";
 import { uniqueNamer } from "../support/names.ts";
 import { FAMILIES } from "./families/mod.ts";
 import { type Material, MATERIAL_SCHEMA } from "./material.ts";
-import { ALL_OUTLINES, type Part, PART_NAMES_SCHEMA, selectParts } from "./parts.ts";
-import { STATE_SCHEMA } from "./render_state.ts";
+import { ALL_OUTLINES, hostsOf, isOriginalName, type Part, PART_NAMES_SCHEMA } from "./parts.ts";
+import { isBlended, type RenderState, STATE_SCHEMA } from "./render_state.ts";
 
 export const OUTLINE_SCHEMA = z.strictObject({
   parts: PART_NAMES_SCHEMA.unwrap(),
@@ -37,6 +37,14 @@ export interface Redraw extends Omit<z.input<typeof REDRAW_SCHEMA>, "material"> 
   readonly material?: Material;
 }
 
+/** Parts with a stencil test are drawn after the others, so a redraw that follows one has to join them. */
+function drawnAfter(earlier: readonly Part[], state: RenderState): RenderState {
+  const isLate = (one: RenderState): boolean => !isBlended(one) && one.stencilTest !== "off";
+  const wouldComeFirst = !isBlended(state) && !isLate(state) &&
+    earlier.some(({ material }) => isLate(material.state));
+  return wouldComeFirst ? { ...state, stencilTest: "always" } : state;
+}
+
 /** A model and its parts, then a further mesh and part for each redraw and for each shell. */
 export function withCopies(
   bare: { readonly model: Model; readonly parts: readonly Part[] },
@@ -53,17 +61,21 @@ export function withCopies(
   };
 
   for (const redraw of checked(z.array(REDRAW_SCHEMA), redraws, "use these redraws")) {
-    for (const host of selectParts(bare, redraw.parts)) {
+    if (isOriginalName(bare.model, redraw.name)) {
+      throw new RangeError(
+        `Cannot name a redraw "${redraw.name}": that selects a part of the model already.`,
+      );
+    }
+    for (const host of hostsOf(bare.model, redraw.parts)) {
       const material = redraw.material ?? parts[host].material;
       const given = Object.entries(redraw.state ?? {}).filter(([, value]) => value !== undefined);
-      add(meshes[host], { of: host, kind: redraw.name, isAlike: !redraw.material }, {
-        ...material,
-        state: { ...material.state, ...Object.fromEntries(given) },
-      });
+      const state = drawnAfter(parts, { ...material.state, ...Object.fromEntries(given) });
+      const copy = { of: host, kind: redraw.name, isAlike: !redraw.material };
+      add(meshes[host], copy, { ...material, state });
     }
   }
   for (const outline of checked(z.array(OUTLINE_SCHEMA), outlines, "use these outlines")) {
-    for (const host of selectParts(bare, outline.parts)) {
+    for (const host of hostsOf(bare.model, outline.parts)) {
       const mesh = meshes[host];
       if (outline.normals === "uv1" && mesh.uv1.every((value, i) => value === mesh.uv0[i])) {
         throw new RangeError(`Cannot outline ${mesh.name} with normals from UV1: it has no UV1.`);

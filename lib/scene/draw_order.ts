@@ -19,9 +19,17 @@ export interface DrawOrder {
 }
 
 export function drawOrder(runs: readonly Run[]): DrawOrder {
-  const { first = [], second = [], blended = [] } = Object.groupBy(
+  const groups = Object.groupBy(
     runs,
     ({ state }) => isBlended(state) ? "blended" : state.stencilTest === "off" ? "first" : "second",
+  );
+  // A test that always passes has done its work once it has chosen the group.
+  const [first, second, blended] = [groups.first, groups.second, groups.blended].map((some = []) =>
+    some.map((run): Run =>
+      run.state.stencilTest === "always"
+        ? { ...run, state: { ...run.state, stencilTest: "off" } }
+        : run
+    )
   );
   const isTested = ({ alpha, stencilTest }: RenderState): boolean =>
     alpha !== "opaque" || stencilTest !== "off";

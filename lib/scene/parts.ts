@@ -57,6 +57,18 @@ export function selectParts(
   return all.flatMap((own, index) => own.some((name) => wanted.includes(name)) ? index : []);
 }
 
+/** The parts with these names, with each shell or redraw replaced by the part that it copies. */
+export function hostsOf(model: Model, names?: string | readonly string[]): number[] {
+  return [
+    ...new Set(selectParts({ model }, names).map((part) => model.meshes[part].copy?.of ?? part)),
+  ];
+}
+
+/** Whether a name selects a part that is no shell or redraw. */
+export function isOriginalName(model: Model, name: string): boolean {
+  return namesOf(model).some((names, part) => !model.meshes[part].copy && names.includes(name));
+}
+
 /** For each mesh, the entry under the most particular of its names. */
 export function entriesByPart<T>(
   model: Model,

@@ -26,7 +26,8 @@ export const STATE_SCHEMA = z.strictObject({
   depthPrepass: z.boolean(),
   /** The value that the part's pixels have, or with a test, the one that it is compared with. */
   stencil: z.int().min(0).max(255),
-  stencilTest: z.enum(["off", "equal", "notEqual"]),
+  /** `always` passes, but is drawn in its turn among the tested parts, and so leaves no value. */
+  stencilTest: z.enum(["off", "equal", "notEqual", "always"]),
   castsShadow: z.boolean(),
   /** Scenery: it is left out of the ground shadow, and widens the main one only if it reads it. */
   isWorld: z.boolean(),
@@ -83,7 +84,7 @@ export function drawUniform(state: RenderState): object {
       )
     ),
     depthPasses: DEPTH_PASSES[depthTest],
-    stencilTest: STATE_SCHEMA.unwrap().shape.stencilTest.options.indexOf(stencilTest),
+    stencilTest: ["equal", "notEqual"].indexOf(stencilTest) + 1,
     stencil,
   };
 }

@@ -1,7 +1,7 @@
 import { vec3, vec4 } from "gl-matrix";
 import { z } from "zod";
 import { planFrame } from "../scene/frame_plan.ts";
-import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
+import { hostsOf, PART_NAMES_SCHEMA } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { posedVertices } from "../twin/vertices.ts";
@@ -9,7 +9,7 @@ import { haveSameSize } from "./drawing.ts";
 import { checkSameMeshes } from "./points.ts";
 
 const DRIFT_SCHEMA = z.strictObject({
-  /** Names of parts, of their materials or of nodes above them. By default, all but outlines. */
+  /** Names of parts, of their materials or of nodes above them. By default, all but outlines and redraws. */
   part: PART_NAMES_SCHEMA,
 });
 
@@ -42,10 +42,7 @@ export function driftBetween(from: Scene, to: Scene, options: DriftOptions = {})
   const { part } = checked(DRIFT_SCHEMA, options, "measure drift");
   const [before, after] = [from, to].map(vertexReader);
   const isSameSize = haveSameSize(from, to);
-  const hosts = new Set(
-    selectParts(from, part).map((index) => from.model.meshes[index].copy?.of ?? index),
-  );
-  return [...hosts].map((index) => {
+  return hostsOf(from.model, part).map((index) => {
     const { firstVertex, vertexCount } = planFrame(from).geometry.ranges[index];
     const [degrees, metres, pixels]: number[][] = [[], [], []];
     for (let vertex = firstVertex; vertex < firstVertex + vertexCount; vertex++) {

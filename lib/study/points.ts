@@ -104,13 +104,15 @@ export class Surveyor {
     return !(share < FAINTEST_SHARE);
   }
 
-  /** The point of a face that lies under a pixel's centre. */
+  /** The point of a face that lies under a pixel's centre. A redraw that took its part's place goes by that part's name. */
   pointAt(face: number, x: number, y: number): Point {
     const { scene, geometry } = this.twin.plan;
     const part = this.partOf(face);
     const triangle = (face >>> 1) - geometry.ranges[part].firstTriangle;
+    const original = this.#originalOf(part);
+    const isApart = this.faceAt(x, y, [original]) !== undefined;
     return {
-      part: scene.parts[part].name,
+      part: scene.parts[isApart ? part : original].name,
       triangle,
       barycentrics: this.#barycentrics(face, x, y).weights,
     };
@@ -121,12 +123,31 @@ export class Surveyor {
     return this.#project(this.#triangleOf(point), point.barycentrics);
   }
 
-  /** Finds a point at the pixel centre nearest to it, on its own triangle or one beside it. */
+  /** Finds a point on its own part, or else on another drawing of that part with the same material. */
   sight(point: Point): Sighting {
     const { scene, geometry } = this.twin.plan;
     const triangle = this.#triangleOf(point);
     const part = partOfTriangle(geometry, triangle);
-    const [across, down, distance] = this.locate(point);
+    let seen = this.#sightOn(triangle, point);
+    for (const other of scene.parts.keys()) {
+      if (seen.reason !== "hidden") break;
+      if (other === part || this.#originalOf(other) !== this.#originalOf(part)) continue;
+      seen = this.#sightOn(geometry.ranges[other].firstTriangle + point.triangle, point);
+    }
+    return seen;
+  }
+
+  /** The part that a redraw with no material of its own repeats. Any other is its own original. */
+  #originalOf(part: number): number {
+    const { copy } = this.twin.plan.scene.model.meshes[part];
+    return copy?.isAlike ? copy.of : part;
+  }
+
+  /** Looks at the pixel centre nearest to a point, on one triangle or one beside it. */
+  #sightOn(triangle: number, point: Point): Sighting {
+    const { scene, geometry } = this.twin.plan;
+    const part = partOfTriangle(geometry, triangle);
+    const [across, down, distance] = this.#project(triangle, point.barycentrics);
     const [x, y] = [Math.floor(across), Math.floor(down)];
     if (!(distance > 0 && x >= 0 && y >= 0 && x < scene.size[0] && y < scene.size[1])) {
       return { reason: "off screen" };
