@@ -18,10 +18,12 @@ fn shellRoughness(stored: f32, scale: f32) -> f32 {
   return clamp(scale * stored, 0.04, 1.0);
 }
 
-// Evidence: of a disk of light, the direction that lies nearest to the mirror direction.
+// Adaptation: of a disk of light, the direction that lies nearest to the mirror direction.
 fn nearestOnDisk(centre: vec3f, mirrored: vec3f, degrees: f32) -> vec3f {
-  let onEdge = cos(radians(degrees)) * centre + sin(radians(degrees)) * unitOr(flattened(mirrored, centre), vec3f());
-  return select(onEdge, mirrored, dot(centre, mirrored) >= cos(radians(degrees)));
+  let aside = flattened(mirrored, centre);
+  let onEdge = cos(radians(degrees)) * centre + sin(radians(degrees)) * unitOr(aside, vec3f());
+  // Chords are compared, since the cosine of so small an angle has few digits left.
+  return select(onEdge, mirrored, distance(centre, mirrored) <= 2.0 * sin(radians(0.5 * degrees)));
 }
 
 // Evidence: the tear line, which is added. It has no Fresnel term, no cosine and no environment.

@@ -25,17 +25,22 @@ fn shoulder(color: vec3f) -> vec3f {
   return color * (KNEE + excess * (1.0 - KNEE) / (excess + 1.0 - KNEE)) / peak;
 }
 
+fn transformed(color: vec3f) -> vec3f {
+  let exposed = color * display.gain;
+  return saturate(select(select(exposed, shoulder(exposed), display.transform == 0u), decodeSrgb(exposed), display.transform == 2u));
+}
+
 fn displayLinear(pixel: vec4f) -> vec3f {
   // Magenta makes a fault plain, even one that only a sample between pixel centres meets.
   if !isFinite(pixel) {
     return vec3f(1.0, 0.0, 1.0);
   }
-  if pixel.a <= 0.0 {
-    return display.backdrop;
+  var covering = vec3f();
+  if pixel.a > 0.0 {
+    covering = transformed(pixel.rgb / pixel.a) * pixel.a;
   }
-  let exposed = pixel.rgb / pixel.a * display.gain;
-  let mapped = select(select(exposed, shoulder(exposed), display.transform == 0u), decodeSrgb(exposed), display.transform == 2u);
-  return mix(display.backdrop, saturate(mapped), pixel.a);
+  // A premultiplied layer adds light where it covers little or nothing, and that must still show.
+  return display.backdrop * (1.0 - pixel.a) + max(covering, transformed(pixel.rgb));
 }
 
 @compute @workgroup_size(8, 8)
