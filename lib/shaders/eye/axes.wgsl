@@ -2,7 +2,7 @@
 struct EyeAxes {
   // Zero for an eyeball with no pupil.
   forward: mat2x3f,
-  // From the first pupil towards the second. Zero if there is only one.
+  // Square to it, from the first pupil towards the second. Zero if they are not a pair.
   lateral: mat2x3f,
 }
 
