@@ -6,19 +6,20 @@ import { bakeGradient, GRADIENT_SCHEMA } from "../assets/gradient.ts";
 import type { Mesh } from "../assets/model.ts";
 import { type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
+import { hashOf } from "../support/hash.ts";
 import { entryNamed, unknownName } from "../support/names.ts";
 import { type Change, change } from "./change.ts";
 import { CLAMPED } from "./families/defaults.ts";
 import { FAMILIES } from "./families/mod.ts";
 import { checkParameter, checkSlotTexture, type Material, PARAMETER_SCHEMA } from "./material.ts";
-import { VEC3_SCHEMA } from "./pose.ts";
+import { selectParts } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const SHARE = z.number().min(0).max(1);
 
 const LAYER = z.strictObject({
   /** Linear. */
-  color: VEC3_SCHEMA,
+  color: z.tuple([SHARE, SHARE, SHARE]).readonly(),
   roughness: SHARE.default(0.2),
   opacity: SHARE.default(1),
   /** Its red, at the mesh's raw UV. Without one the layer covers everything. */
@@ -47,15 +48,21 @@ const CHUNK = z.discriminatedUnion("template", [
   z.strictObject({ template: z.literal("multilayered"), ...INPUTS, layers: z.array(LAYER).min(1) }),
   z.strictObject({ template: z.literal("eye_shadow"), ...INPUTS }),
   z.strictObject({ template: z.literal("hair"), ...PART }),
-]);
+], 'a template is "eye", "eye_gradient", "multilayered", "eye_shadow" or "hair"');
 type Chunk = z.output<typeof CHUNK>;
+
+function isMask(mask: unknown): boolean {
+  const isExact = typeof mask === "bigint" || typeof mask === "string" ||
+    Number.isSafeInteger(mask);
+  return isExact && /^(\d+|0x[\da-f]+|0b[01]+)$/i.test(`${mask}`) && BigInt(`${mask}`) < 2n ** 64n;
+}
 
 const COMPONENT = z.strictObject({
   chunks: z.array(CHUNK).min(1).max(64),
   /** Bit i shows chunk i. A mask of 64 bits does not fit a number, so give it as text or a bigint. */
-  chunkMask: z.union(
-    [z.int().min(0), z.bigint().min(0n), z.string().regex(/^(\d+|0x[\da-f]+|0b[01]+)$/i)],
-    "a mask is a safe integer, a bigint, or its digits as text",
+  chunkMask: z.custom<number | bigint | string>(
+    isMask,
+    "a mask has up to 64 bits: give a safe integer, a bigint, or its digits as text",
   ).optional(),
   /** The morph's own texture, which takes the place of that slot's in every chunk that has one. */
   morph: z.strictObject({ slot: z.string(), texture: TEXTURE_SCHEMA }).optional(),
@@ -81,12 +88,25 @@ const FAMILY_OF = {
   eye_shadow: FAMILIES.wetnessShell,
 };
 
+/** The slots that a template fills itself, or does not read. */
+const CLOSED_SLOTS = {
+  eye: ["mask", "gradient"],
+  eye_gradient: ["gradient"],
+  multilayered: ["design"],
+  eye_shadow: [] as string[],
+};
+
+const CHANGE_NAME = "eye choice";
+
 /** Gives each shown chunk its template's material, and hides the parts that no component shows. */
 export async function eyeChange(
   scene: Scene,
   choice: EyeChoice,
   bake: DesignBaker,
 ): Promise<Change> {
+  if (!Array.isArray(scene?.parts)) {
+    throw new TypeError("Cannot choose eyes for this: give a scene, such as await lab.sample().");
+  }
   const chunks = checked(CHOICE, choice, "choose these eyes").components.flatMap(
     ({ chunks, chunkMask, morph }) => {
       if (morph) {
@@ -110,21 +130,44 @@ export async function eyeChange(
       if (part < 0) throw unknownName("part", name, scene.parts.map((one) => one.name));
       const [shown, ...others] = uses.filter(({ isShown }) => isShown);
       if (others.length > 0) {
-        throw new RangeError(
-          `Cannot choose these eyes: more than one chunk shows ${name}.`,
-        );
+        throw new RangeError(`Cannot choose these eyes: more than one chunk shows ${name}.`);
       }
-      if (!shown || shown.chunk.template === "hair") {
-        return change.state({ visible: !!shown }, {
-          parts: name,
-        });
+      const { chunk, morph } = shown ?? uses[0];
+      const only = { parts: name };
+      if (chunk.template === "hair") {
+        return { part, made: change.state({ visible: !!shown }, only) };
       }
-      return change.material(await chunkMaterial(scene, part, shown.chunk, shown.morph, bake), {
-        parts: name,
-      });
+      refuseSecondChoice(scene, name);
+      const material = shown
+        ? await chunkMaterial(scene, part, chunk, morph, bake)
+        : scene.parts[part].material;
+      const state = { ...material.state, visible: !!shown };
+      return { part, made: change.material({ ...material, state }, only) };
     },
   );
-  return change.group("eye choice", ...changes);
+  return change.group(CHANGE_NAME, ...onePartEach(scene, changes));
+}
+
+/** A chunk inherits from its part, so an earlier choice's maps and parameters would leak into it. */
+function refuseSecondChoice({ history }: Scene, name: string): void {
+  const start = `material on ${name} = `;
+  if (!history.some(({ change, edit }) => change === CHANGE_NAME && edit.startsWith(start))) return;
+  throw new RangeError(
+    `Cannot choose eyes for ${name}: it has a choice already. ` +
+      "Choose from the scene before that, and apply the change to this one.",
+  );
+}
+
+/** A part's name may be a shared material's too. Such a change goes first, and the others are put back. */
+function onePartEach(scene: Scene, changes: readonly { part: number; made: Change }[]): Change[] {
+  const { model, parts } = scene;
+  const bystanders = (part: number): number[] =>
+    selectParts(scene, parts[part].name).filter((i) => i !== part && !model.meshes[i].copy);
+  return changes.toSorted((a, b) => bystanders(b.part).length - bystanders(a.part).length)
+    .flatMap(({ part, made }) => [
+      made,
+      ...bystanders(part).map((i) => change.material(parts[i].material, { parts: parts[i].name })),
+    ]);
 }
 
 /** A part that already has the template's family keeps whatever the chunk does not set. */
@@ -137,6 +180,12 @@ async function chunkMaterial(
 ): Promise<Material> {
   const [family, current] = [FAMILY_OF[chunk.template], scene.parts[part].material];
   const start = current.shade === family.shade ? current : family;
+  const closed = CLOSED_SLOTS[chunk.template].find((slot) => slot in chunk.textures);
+  if (closed) {
+    throw new RangeError(
+      `Cannot give ${chunk.part} textures.${closed}: the template ${chunk.template} takes none.`,
+    );
+  }
   const slots = { ...start.slots };
   const bind = (slot: string, texture: Texture): void => {
     slots[slot] = {
@@ -155,18 +204,24 @@ async function chunkMaterial(
   for (const [slot, texture] of Object.entries(chunk.textures)) bind(slot, texture);
   if (morph && slots[morph.slot]) bind(morph.slot, morph.texture);
   if (chunk.template === "eye") slots.mask = family.slots.mask;
-  else if (chunk.template === "eye_gradient" && slots.mask.texture === family.slots.mask.texture) {
+  const hasNoMask = chunk.template === "eye_gradient" &&
+    hashOf(slots.mask.texture) === hashOf(family.slots.mask.texture);
+  if (hasNoMask) {
     throw new RangeError(
       `Cannot give ${chunk.part} a gradient: it has no mask. Give textures.mask.`,
     );
   }
 
   const parameters = { ...start.parameters };
+  // How brightly it is lit belongs to the scene, and outlasts a change of template.
+  for (const name of ["lightScale", "environmentScale"]) {
+    if (name in parameters) parameters[name] = current.parameters[name] ?? parameters[name];
+  }
   for (const [name, value] of Object.entries(chunk.parameters)) {
     entryNamed(`${chunk.template} parameter`, name, parameters);
     parameters[name] = checkParameter(start, name, value);
   }
-  return { ...start, slots, parameters, state: { ...start.state, visible: true } };
+  return { ...start, slots, parameters };
 }
 
 /** An eye's UVs span several tiles, so the bake covers their range, and the slot maps them on to it. */
