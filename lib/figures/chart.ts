@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Drawing } from "../study/drawing.ts";
 import { Figure } from "./figure.ts";
-import { document, svg } from "./markup.ts";
+import { document, formatNumber, svg } from "./markup.ts";
 import { FAINT_INK, FONT_FAMILY, page, pageToPng, wrap } from "./page.ts";
 import { SERIES } from "./palette.ts";
 
@@ -15,9 +15,12 @@ export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption"
 }
 
 const MARGIN = 16;
+const NOT_IN_XML = /[^\P{Cc}\t\n\r]/gu;
+
+type Drawn = ReturnType<typeof Plot.plot>;
 
 /** A plot as an SVG element to nest in a page. */
-export function nestedPlot(options: Plot.PlotOptions): ReturnType<typeof Plot.plot> {
+export function nestedPlot(options: Plot.PlotOptions): Drawn {
   const plot = Plot.plot({ ...options, document });
   // Plot's style sheet is meant for a web page, and would resize a nested plot.
   plot.querySelector("style")?.remove();
@@ -26,56 +29,116 @@ export function nestedPlot(options: Plot.PlotOptions): ReturnType<typeof Plot.pl
   return plot;
 }
 
-/** A plot under its title and the key of its series, as SVG and PNG. */
-export async function chartFigure(
-  { title, caption, sources = {}, ...options }: ChartOptions,
-): Promise<Figure> {
-  if (typeof title !== "string" || typeof caption !== "string") {
-    throw new TypeError("Cannot make a chart: give it a title and a caption.");
-  }
+/** A few series take our colours. More are left to Plot, which gives numbers a ramp. */
+function drawPlot(options: Plot.PlotOptions): Drawn {
   const axis = { labelAnchor: "center", labelArrow: false } as const;
-  const hasOwnColors = ["type", "scheme", "range"].some((name) => name in (options.color ?? {}));
-  const plot = nestedPlot({
-    width: 680,
-    height: 300,
-    marginLeft: 56,
-    marginBottom: 38,
-    ...options,
-    x: { ...axis, ...options.x },
-    y: { ...axis, ...options.y },
-    color: { ...!hasOwnColors && { range: SERIES }, ...options.color, legend: false },
+  const drawWith = (colors: Plot.ScaleOptions): Drawn =>
+    nestedPlot({
+      width: 680,
+      height: 300,
+      ...options.margin === undefined && { marginLeft: 56, marginBottom: 38 },
+      ...options,
+      x: { ...axis, ...options.x },
+      y: { ...axis, ...options.y },
+      color: { ...options.color, ...colors, legend: false },
+      figure: undefined,
+    });
+  const { type, scheme, range, interpolate } = options.color ?? {};
+  if (type ?? scheme ?? range ?? interpolate) return drawWith({});
+  const hasRepeats = (plot: Drawn): boolean => {
+    const { type, domain = [], range = [] } = plot.scale("color") ?? {};
+    return type === "ordinal" && [...domain].length > [...range].length;
+  };
+  const ours = drawWith({ range: SERIES });
+  const plot = hasRepeats(ours) ? drawWith({}) : ours;
+  if (!hasRepeats(plot)) return plot;
+  throw new RangeError(
+    `Cannot tell ${[...plot.scale("color")!.domain!].length} series apart: give color.range.`,
+  );
+}
+
+/** Our document leaves `&` and `<` in attributes as they are, and Plot's ids count every earlier plot's. */
+function mendAttributes(plot: Drawn): void {
+  const ids = new Map<string, string>();
+  const renumbered = (id: string): string => {
+    if (!ids.has(id)) ids.set(id, `plot-${ids.size}`);
+    return ids.get(id)!;
+  };
+  for (const element of [plot, ...plot.querySelectorAll("*")]) {
+    for (const { name, value } of [...element.attributes]) {
+      const escaped = value.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+      element.setAttribute(name, escaped.replace(/(?<=^|#)plot-(clip|marker)-\d+/, renumbered));
+    }
+  }
+}
+
+/** What a colour scale's key shows: each label with its colour. A ramp is shown in five steps. */
+function keyOf(scale?: Plot.Scale): (readonly [label: string, color: string])[] {
+  if (!scale || scale.type === "identity") return [];
+  const domain = [...scale.domain!];
+  const label = (value: unknown): string =>
+    value instanceof Date
+      ? value.toISOString()
+      : typeof value === "number"
+      ? formatNumber(value)
+      : String(value);
+  if (scale.type === "threshold") {
+    return [...scale.range!].slice(0, domain.length + 1).map((color, i) => [
+      i > 0 ? `from ${label(domain[i - 1])}` : `under ${label(domain[0])}`,
+      color,
+    ]);
+  }
+  const [low, high] = [domain[0], domain.at(-1)];
+  const values = scale.type === "ordinal" ? domain : [0, 0.25, 0.5, 0.75, 1].map((share) => {
+    const value = scale.type === "log" ? low * (high / low) ** share : +low + (high - low) * share;
+    return low instanceof Date ? new Date(value) : value;
   });
+  return values.map((value) => [label(value), scale.apply(value)]);
+}
+
+/** A plot under its title and the key of its series, as SVG and PNG. */
+export async function chartFigure(given: ChartOptions): Promise<Figure> {
+  const { title, caption, sources = {}, ...options } = { ...given };
+  if (typeof title !== "string" || typeof caption !== "string" || !options.marks?.length) {
+    throw new TypeError("Cannot make a chart: give it a title, a caption and marks.");
+  }
+  for (const [role, source] of Object.entries(sources)) {
+    if (source?.scene) continue;
+    throw new TypeError(`Cannot make a chart: "${role}" is not a frame. Is an await missing?`);
+  }
+  const plot = drawPlot(options);
   if (plot.tagName.toLowerCase() !== "svg") {
     throw new TypeError(
-      "Cannot make a chart with a legend of Plot's own: the colours' key is drawn for you.",
+      "Cannot make a chart with a legend or a subtitle of Plot's own: the colours' key is drawn for you.",
     );
   }
+  mendAttributes(plot);
   const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)));
 
   const elements: Element[] = [];
   let top = MARGIN - 6;
   const write = (text: string, size: number, attributes: Record<string, string | number>): void => {
-    for (const line of wrap(text, width, size)) {
+    for (const line of text.split("\n").flatMap((part) => wrap(part, width, size))) {
       elements.push(
         svg("text", { x: MARGIN, y: top += size + 5, "font-size": size, ...attributes }, line),
       );
     }
   };
   write(title, 15, { "font-weight": 600 });
-  const colors = plot.scale("color");
   let left = Infinity;
-  for (const name of colors?.type === "ordinal" ? colors.domain! : []) {
-    const room = 32 + 6.6 * String(name).length;
+  for (const [name, fill] of keyOf(plot.scale("color"))) {
+    const room = 32 + 6.6 * name.length;
     if (left + room > width) [left, top] = [MARGIN, top + 20];
-    elements.push(
-      svg("rect", { x: left, y: top - 10, width: 11, height: 11, fill: colors!.apply(name) }),
-      svg("text", { x: left + 16, y: top, "font-size": 12 }, String(name)),
-    );
+    elements.push(svg("rect", { x: left, y: top - 10, width: 11, height: 11, fill }));
+    wrap(name, width - 16, 12).forEach((line, i) => {
+      if (i > 0) top += 16;
+      elements.push(svg("text", { x: left + 16, y: top, "font-size": 12 }, line));
+    });
     left += room;
   }
   elements.push(svg("g", { transform: `translate(${MARGIN} ${top + 6})` }, plot));
   top += height + 6;
   write(caption, 12, { fill: FAINT_INK });
-  const source = page(width + 2 * MARGIN, top + MARGIN, ...elements);
+  const source = page(width + 2 * MARGIN, top + MARGIN, ...elements).replace(NOT_IN_XML, "\ufffd");
   return new Figure(`${title}. ${caption}`, sources, await pageToPng(source, 1.5), source);
 }
