@@ -33,6 +33,8 @@ Deno.test("a chart's key names each series in the colour of its marks", async ()
   });
   assert.deepEqual(keyOf(own), [["b", "red"], ["a", "teal"]]);
   assert.deepEqual(keyOf(await chartOf(["red", "#123456"])), []);
+  const marks = [Plot.dot(["red"], { x: 0, fill: { value: (name) => name, scale: "color" } })];
+  assert.deepEqual(keyOf(await chartOf([], { marks })), [["red", "#0072b2"]]);
 });
 
 Deno.test("no two series share a colour, and a ramp or a threshold has a key too", async () => {
