@@ -11,7 +11,11 @@ import { environmentMaps } from "./maps/environments.ts";
 import { eyeMaps } from "./maps/eyes.ts";
 import { hairMaps } from "./maps/hair.ts";
 import { skinMaps } from "./maps/skin.ts";
-import { BASE_MAPS, MATERIAL_FILE } from "./materials.ts";
+import { irisMaps } from "./maps/iris.ts";
+import { toonMaps } from "./maps/toon.ts";
+import { BASE_MAPS } from "./materials.ts";
+import { MATERIAL_FILES, MODELS } from "./files.ts";
+import { streetMaps } from "./street.ts";
 import { pieces } from "./parts.ts";
 
 const PAINTERS: Readonly<Record<string, () => Record<string, Texture>>> = {
@@ -21,6 +25,9 @@ const PAINTERS: Readonly<Record<string, () => Record<string, Texture>>> = {
   clothes: clothesMaps,
   coatings: coatingMaps,
   environments: environmentMaps,
+  iris: irisMaps,
+  toon: toonMaps,
+  street: streetMaps,
 };
 
 async function build({ out, maps }: { out?: string; maps: string[] }): Promise<void> {
@@ -39,14 +46,15 @@ async function build({ out, maps }: { out?: string; maps: string[] }): Promise<v
     [material, file],
   ) => [material, { file, png: Deno.readFileSync(join(folder, file)) }]);
   const all = pieces();
-  await new NodeIO().write(
-    join(folder, "wren.gltf"),
-    characterDocument(all, Object.fromEntries(baseMaps)),
-  );
-  await Deno.writeTextFile(
-    join(folder, "wren.materials.json"),
-    JSON.stringify(MATERIAL_FILE, null, 2) + "\n",
-  );
+  for (const [file, addition] of Object.entries(MODELS)) {
+    await new NodeIO().write(
+      join(folder, file),
+      characterDocument(all, Object.fromEntries(baseMaps), addition?.()),
+    );
+  }
+  for (const [file, contents] of Object.entries(MATERIAL_FILES)) {
+    await Deno.writeTextFile(join(folder, file), JSON.stringify(contents, null, 2) + "\n");
+  }
   showProgress("");
   console.log(
     `Wrote ${
@@ -58,7 +66,7 @@ async function build({ out, maps }: { out?: string; maps: string[] }): Promise<v
 const names = Object.keys(PAINTERS);
 await runCommand(
   new Command("deno task sample")
-    .description("Builds the sample character's model, maps and material file.")
+    .description("Builds the sample character's models, maps and material files.")
     .option("--out <folder>", "where to write them (default: data/sample)")
     .addOption(
       new Option("--maps <groups...>", "paint only these, and keep the other maps").choices(names)

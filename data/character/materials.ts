@@ -11,15 +11,17 @@ export const BASE_MAPS: Readonly<Record<string, string>> = {
   coat: "coat_base.png",
   armour: "armour_base.png",
   visor: "visor_base.png",
+  eyeballs: "eyeball_base.png",
+  floor: "floor_base.png",
 };
 
-const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as const;
+export const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as const;
 
 /** As the published capture samples its visor's. */
 const relief = (
   file: string,
 ) => ({ file, flipGreen: true, sampler: { mipFilter: "nearest", bias: -1 } } as const);
-const table = (file: string) => ({ file, mips: false });
+export const table = (file: string) => ({ file, mips: false });
 
 const SKIN_SLOTS = { lut: table("skin_lut.png"), ramp: table("skin_ramp.png") };
 const SKIN_PARAMETERS = { lightTint: [1.14, 1.1, 1.14], shadeStrength: 0.76, shadeChroma: 1.15 };

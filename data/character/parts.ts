@@ -10,7 +10,7 @@ import { fringe, fringeShadows, hair, hairTie, ponytailHair } from "./head/hairs
 import { earpieces, visor, visorFrame } from "./head/headset.ts";
 import { edited, type Patch, type Weights } from "./tools/patch.ts";
 
-/** One mesh of the model. Every vertex has weights. */
+/** One mesh of the model. Every vertex has weights, unless it is scenery. */
 export interface Piece {
   readonly name: string;
   readonly material: string;
@@ -19,11 +19,14 @@ export interface Piece {
   readonly group?: string;
 }
 
-function skinned(patch: Patch, weightsAt: (position: vec3) => Weights): Patch {
+export function skinned(patch: Patch, weightsAt: (position: vec3) => Weights): Patch {
   return edited(patch, ({ position }) => ({ weights: weightsAt(position) }));
 }
 
-function onHead(patch: Patch, weightsAt: (position: vec3) => Weights = () => ({ head: 1 })): Patch {
+export function onHead(
+  patch: Patch,
+  weightsAt: (position: vec3) => Weights = () => ({ head: 1 }),
+): Patch {
   return edited(
     skinned(patch, weightsAt),
     ({ position }) => ({ position: vec3.add([], position, HEAD) }),

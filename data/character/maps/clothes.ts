@@ -40,12 +40,18 @@ function knit(u: number, v: number): [height: number, openness: number] {
   ];
 }
 
-const [NAVY, SLATE, TEAL, YELLOW, THREAD] = [0x3a4462, 0x566282, 0x2a9c9e, 0xf0b020, 0x8c96b0].map(
+export const [NAVY, SLATE, TEAL, YELLOW, THREAD] = [
+  0x3a4462,
+  0x566282,
+  0x2a9c9e,
+  0xf0b020,
+  0x8c96b0,
+].map(
   hex,
 );
 
 /** The coat's colour, and its grooves from 0 to 1. */
-function coat(u: number, v: number): [Paint, number] {
+export function coat(u: number, v: number): [Paint, number] {
   const share = ([from, to]: readonly number[]): number => (u - from) / (to - from);
   const stitches = (offset: number, along: number): number =>
     within(offset, 0.001, 0.0008) * within(along * 110 % 1 - 0.5, 0.3, 0.1);

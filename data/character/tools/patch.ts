@@ -9,6 +9,8 @@ export interface Vertex {
   readonly position: vec3;
   readonly normal: vec3;
   readonly uv: readonly number[];
+  /** Its place in a lightmap. */
+  readonly uv1?: readonly number[];
   /** Linear. */
   readonly color?: readonly number[];
   /** The direction in which its outline grows, if that is not its normal. */
