@@ -8,7 +8,7 @@ import { byteMap, hex, layered, linear, type Paint, within } from "./tools/paint
 import { grid, joined, type Patch } from "./tools/patch.ts";
 
 export const SUN = [-0.5, 0.72, 0.48] as const;
-const [SUNLIGHT, SKYLIGHT, BOUNCE] = [[1.02, 0.92, 0.74], [0.24, 0.3, 0.4], [0.09, 0.085, 0.08]];
+const [SUNLIGHT, SKYLIGHT, BOUNCE] = [[1.02, 0.92, 0.74], [0.24, 0.3, 0.4], [0.15, 0.145, 0.14]];
 
 const FLOOR = GROUND / 1000;
 const ROOF = FLOOR + 2.5;
@@ -23,7 +23,7 @@ const SHELTER: readonly Box[] = [
   { min: [0, ROOF, -3], max: [9, ROOF + 0.16, 3.2], color: 0x3f8f94 },
   { min: [0.2, FLOOR, -3], max: [8.8, ROOF, -2.8], color: 0xe0d4c0 },
   { min: [2.2, FLOOR, -2.8], max: [6.8, FLOOR + 0.42, -2.3], color: 0xb07848 },
-  ...[0.2, 8.66].map((x): Box => ({
+  ...[5.2, 8.66].map((x): Box => ({
     min: [x, FLOOR, 2.86],
     max: [x + 0.14, ROOF, 3],
     color: 0x5a6070,

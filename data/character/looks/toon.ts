@@ -92,6 +92,7 @@ export const TOON_FILE: MaterialFile = {
         roughnessBase: [-0.1, 0.3, 0.1, 0, -0.25],
         specularIntensity: [0.5, 0, 0.3, 0.6, 1],
         secondWeight: [1, 0, 0, 0, 0],
+        secondRim: 0,
       },
       slots: {
         base: { file: "toon_coat_base.png" },

@@ -51,7 +51,18 @@ function irisShare(radius: number): number {
 }
 
 /** From a texel's rank to its value. The tenth, the median and the ninth are the published ones. */
-const maskValue = curve({ 0: 0.1, 0.1: 0.19, 0.5: 0.35, 0.9: 0.55, 1: 0.8 });
+const maskValue = curve({
+  0: 0.08,
+  0.04: 0.145,
+  0.1: 0.19,
+  0.3: 0.28,
+  0.5: 0.35,
+  0.7: 0.43,
+  0.82: 0.49,
+  0.9: 0.55,
+  0.96: 0.63,
+  1: 0.76,
+});
 
 function gradientMask(): Texture {
   const side = 300;

@@ -34,9 +34,13 @@ function base(u: number, v: number): Paint {
   const lattice = Math.max(
     ...[1, -1].map((sign) => within((30 * (u + sign * v) + 60) % 1 - 0.5, 0.05, 0.04)),
   );
-  const folds = isFacing(u) ? 0 : smoothstep(0.55, 0.8, noise(v * 46 + 2.5 * Math.sin(u * 26), 1)) *
-    (isSleeve(u) ? bell((v - 0.22) / 0.05) : bell((v - 0.56) / 0.07)) *
-    smoothstep(0, 0.5, Math.sin(u * 40 + v * 9));
+  const folds = isFacing(u) ? 0 : smoothstep(
+    0.3,
+    0.5,
+    Math.sin(v * 150 + 3 * Math.sin(u * 26)) *
+      (isSleeve(u) ? bell((v - 0.21) / 0.06) + bell((v - 0.55) / 0.1) : bell((v - 0.56) / 0.1)) *
+      Math.sin(u * 40 + v * 30),
+  );
   return [
     ...layered(color, [hex(0x6878a8), isQuilted(u, v) ? 0.7 * lattice : 0]),
     mix(0.5, 0, Math.max(groove, folds)),
@@ -81,13 +85,13 @@ function matcap(u: number, v: number): Paint {
 
 /** Scattered stars, which tile. */
 function stars(u: number, v: number): Paint {
-  const cells = 12;
+  const cells = 4;
   const cell = Math.floor(u * cells) + cells * Math.floor(v * cells);
   const [x, y] = [u, v].map((at, axis) =>
     Math.abs(at * cells % 1 - 0.3 - 0.4 * random(cell, axis))
   );
-  const size = 0.28 * random(cell, 2) ** 2 + 0.04;
-  return Array(3).fill(0.55 * smoothstep(1, 0.7, Math.sqrt(x / size) + Math.sqrt(y / size)));
+  const size = 0.2 * random(cell, 2) + 0.1;
+  return Array(3).fill(0.55 * smoothstep(1, 0.85, Math.sqrt(x / size) + Math.sqrt(y / size)));
 }
 
 export function toonMaps(): Record<string, Texture> {
