@@ -216,3 +216,24 @@ Deno.test("a faulty redraw is an error that names the cause", () => {
     assert.throws(() => redrawn([{ ...THIRD, ...fields }]), cause);
   }
 });
+
+Deno.test("a redraw keeps its own state when its part gets another material or state", async () => {
+  const frame = await lab.render(redrawn([THROUGH, THIRD]));
+  const stateOf = ({ scene }: Frame) => scene.parts.at(-1)!.material.state;
+  const green = await frame.with(
+    change.state({ castsShadow: false }, { parts: "third draw" }),
+    change.material(toon([0, 1, 0], 2), { parts: "fringe" }),
+    change.state({ depthTest: "nearer", cull: "none" }, { parts: "fringe" }),
+  );
+  assertNear(await pixel(green, 30, 30), [0, 1, 0, 1], 1e-4);
+  assert.deepEqual(stateOf(green), { ...stateOf(frame), castsShadow: false, cull: "none" });
+});
+
+Deno.test("a stamp says so when nothing reads the G-buffer", async () => {
+  const frame = await lab.render(redrawn([FIRST]));
+  assert.deepEqual(frame.fallbacks, []);
+  const forward = await frame.with(
+    change.material(FAMILIES.simpleEye, { parts: ["face", "eye", "fringe", "collar"] }),
+  );
+  assert.match(forward.fallbacks.join(), /fringe first draw .* no part reads/);
+});

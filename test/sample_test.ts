@@ -1,15 +1,35 @@
 import assert from "node:assert/strict";
 import { change, convertTexture, degreesBetween, type Frame } from "@twinshade/lab";
-import { MATERIAL_FILE } from "../data/character/materials.ts";
+import { MATERIAL_FILES, MODELS } from "../data/character/files.ts";
 import { pieces } from "../data/character/parts.ts";
 import { lab } from "./support/lab.ts";
 
 const FOLDER = new URL("../data/sample/", import.meta.url);
 const wren = await lab.sample({ size: [240, 240] });
+const [eyes, toon, street] = await Promise.all(
+  (["eyes", "toon", "probes"] as const).map((look) => lab.sample({ look, size: [160, 160] })),
+);
 const meshes = wren.model.meshes.filter(({ copy }) => !copy);
 
 async function coveredBy(frame: Frame, term: string): Promise<number> {
   return (await frame.termFields(term))[0].executed.reduce((sum, one) => sum + one, 0);
+}
+
+/** The same frame with no filtering and no sRGB decoding, which are all that a sampler approximates. */
+function unfiltered(frame: Frame): Promise<Frame> {
+  const { parts } = frame.scene;
+  const nearest = { magFilter: "nearest", minFilter: "nearest", mipFilter: "nearest" } as const;
+  const slots = new Set(parts.flatMap(({ material }) => Object.keys(material.slots)));
+  // A GPU may approximate BC5, so those maps are decoded first.
+  const decoded = parts.flatMap(({ name, material: { slots: { normal } } }) =>
+    normal?.texture.format === "bc5-rg-unorm"
+      ? change.texture("normal", convertTexture(normal.texture, "rgba8unorm"), { parts: name })
+      : []
+  );
+  return frame.with(
+    ...decoded,
+    ...[...slots].flatMap((slot) => [change.sampler(slot, nearest), change.view(slot, "linear")]),
+  );
 }
 
 Deno.test("the sample is a skinned character of 60,000 to 150,000 triangles, in under 10 MB", () => {
@@ -25,15 +45,15 @@ Deno.test("the sample is a skinned character of 60,000 to 150,000 triangles, in 
   assert.deepEqual(new Set(coat.tangents.filter((_, i) => i % 4 === 3)), new Set([1, -1]));
 });
 
-Deno.test("the stored sample has the meshes and the material file that its code builds", () => {
+Deno.test("the stored sample has the meshes and the material files that its code builds", () => {
   const rebuild = "Run deno task sample.";
-  assert.deepEqual(
-    JSON.parse(Deno.readTextFileSync(new URL("wren.materials.json", FOLDER))),
-    MATERIAL_FILE,
-    rebuild,
-  );
-  for (const { name, patch } of pieces()) {
-    const { indices, positions, normals } = meshes.find((mesh) => mesh.name === name)!;
+  for (const [file, contents] of Object.entries(MATERIAL_FILES)) {
+    assert.deepEqual(JSON.parse(Deno.readTextFileSync(new URL(file, FOLDER))), contents, rebuild);
+  }
+  const added = Object.values(MODELS).flatMap((addition) => addition?.().pieces ?? []);
+  const stored = [wren, eyes, street].flatMap(({ model }) => model.meshes);
+  for (const { name, patch } of [...pieces(), ...added]) {
+    const { indices, positions, normals } = stored.find((mesh) => mesh.name === name)!;
     assert.equal(indices.length, patch.indices.length, `${name}. ${rebuild}`);
     patch.indices.forEach((index, corner) => {
       const [built, at] = [patch.vertices[index], 3 * indices[corner]];
@@ -85,20 +105,36 @@ Deno.test("the twin shades every covered pixel of the sample, and filtering is a
     );
   assert(await gaps(false) > 0.005 && await gaps(true) < 5e-4);
 
-  const nearest = { magFilter: "nearest", minFilter: "nearest", mipFilter: "nearest" } as const;
-  const slots = new Set(wren.parts.flatMap(({ material }) => Object.keys(material.slots)));
-  // A GPU may approximate BC5, so those maps are decoded first.
-  const decoded = wren.parts.flatMap(({ name, material: { slots: { normal } } }) =>
-    normal?.texture.format === "bc5-rg-unorm"
-      ? change.texture("normal", convertTexture(normal.texture, "rgba8unorm"), { parts: name })
-      : []
-  );
-  const unfiltered = await frame.with(
-    ...decoded,
-    ...[...slots].flatMap((slot) => [change.sampler(slot, nearest), change.view(slot, "linear")]),
-  );
+  const exact = await unfiltered(frame);
   for (const precision of ["float64", "float32"] as const) {
-    const check = await unfiltered.checkTwin({ precision });
+    const check = await exact.checkTwin({ precision });
     assert(check.medianError! < 1e-6 && check.p99Error! < 1e-4, JSON.stringify(check));
+  }
+});
+
+Deno.test("her other models read the same vertices from the buffer that they share", async () => {
+  for (const { model } of [eyes, street]) {
+    const shared = model.meshes.filter(({ name }) => meshes.some((mesh) => mesh.name === name));
+    assert(shared.length > 20 && model.notes.length === 0);
+    for (const { name, positions, weights } of shared) {
+      const first = meshes.find((mesh) => mesh.name === name)!;
+      assert.deepEqual([positions, weights], [first.positions, first.weights], name);
+    }
+  }
+  await assert.rejects(lab.sample({ look: "tone" as "toon" }), /toon/);
+});
+
+Deno.test("the twin agrees on every pixel of each other look, and on the toon look's G-buffer", async () => {
+  for (const [scene, camera] of [[eyes, "eye"], [toon, "bust"], [street, "street"]] as const) {
+    const frame = await lab.render(scene, change.camera(camera));
+    assert.deepEqual([frame.faults, frame.fallbacks], [[], []]);
+    const check = await (await unfiltered(frame)).checkTwin();
+    const { coveredPixels, visibilityMismatches, medianError, p99Error, targets } = check;
+    assert(coveredPixels > 10_000 && visibilityMismatches < 30, JSON.stringify(check));
+    // The G-buffer's diffuse target is sRGB whatever the slots are, and a sampler may lose 1/255 of it.
+    const [median, tail] = targets ? [1 / 255, 2 / 255] : [1e-6, 1e-4];
+    assert(medianError! < median && p99Error! < tail, JSON.stringify(check));
+    assert.equal(targets !== null, scene === toon);
+    if (targets) assert(targets.p99Steps === 0 && targets.maxSteps! <= 1, JSON.stringify(check));
   }
 });

@@ -21,7 +21,7 @@ export const CLAMPED = { wrapU: "clamp-to-edge", wrapV: "clamp-to-edge" } as con
 const relief = (
   file: string,
 ) => ({ file, flipGreen: true, sampler: { mipFilter: "nearest", bias: -1 } } as const);
-export const table = (file: string) => ({ file, mips: false });
+export const table = (file: string): { file: string; mips: boolean } => ({ file, mips: false });
 
 const SKIN_SLOTS = { lut: table("skin_lut.png"), ramp: table("skin_ramp.png") };
 const SKIN_PARAMETERS = { lightTint: [1.14, 1.1, 1.14], shadeStrength: 0.76, shadeChroma: 1.15 };

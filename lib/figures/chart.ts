@@ -15,7 +15,6 @@ export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption"
 }
 
 const MARGIN = 16;
-const NOT_IN_XML = /[^\P{Cc}\t\n\r]/gu;
 
 type Drawn = ReturnType<typeof Plot.plot>;
 
@@ -57,8 +56,8 @@ function drawPlot(options: Plot.PlotOptions): Drawn {
   );
 }
 
-/** Our document leaves `&` and `<` in attributes as they are, and Plot's ids count every earlier plot's. */
-function mendAttributes(plot: Drawn): void {
+/** Plot's ids count every earlier plot's, which would make a figure's bytes depend on them. */
+function renumberIds(plot: Drawn): void {
   const ids = new Map<string, string>();
   const renumbered = (id: string): string => {
     if (!ids.has(id)) ids.set(id, `plot-${ids.size}`);
@@ -66,8 +65,7 @@ function mendAttributes(plot: Drawn): void {
   };
   for (const element of [plot, ...plot.querySelectorAll("*")]) {
     for (const { name, value } of [...element.attributes]) {
-      const escaped = value.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-      element.setAttribute(name, escaped.replace(/(?<=^|#)plot-(clip|marker)-\d+/, renumbered));
+      element.setAttribute(name, value.replace(/(?<=^|#)plot-(clip|marker)-\d+/, renumbered));
     }
   }
 }
@@ -112,7 +110,7 @@ export async function chartFigure(given: ChartOptions): Promise<Figure> {
       "Cannot make a chart with a legend or a subtitle of Plot's own: the colours' key is drawn for you.",
     );
   }
-  mendAttributes(plot);
+  renumberIds(plot);
   const [width, height] = ["width", "height"].map((side) => Number(plot.getAttribute(side)));
 
   const elements: Element[] = [];
@@ -139,6 +137,6 @@ export async function chartFigure(given: ChartOptions): Promise<Figure> {
   elements.push(svg("g", { transform: `translate(${MARGIN} ${top + 6})` }, plot));
   top += height + 6;
   write(caption, 12, { fill: FAINT_INK });
-  const source = page(width + 2 * MARGIN, top + MARGIN, ...elements).replace(NOT_IN_XML, "\ufffd");
+  const source = page(width + 2 * MARGIN, top + MARGIN, ...elements);
   return new Figure(`${title}. ${caption}`, sources, await pageToPng(source, 1.5), source);
 }

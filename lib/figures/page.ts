@@ -8,6 +8,8 @@ export const FAINT_INK = "#5a6270";
 
 const FONT_FILES = ["400Regular/Inter_400Regular.ttf", "600SemiBold/Inter_600SemiBold.ttf"];
 
+const NOT_IN_XML = /[^\P{Cc}\t\n\r]/gu;
+
 let fonts: Promise<Uint8Array[]> | undefined;
 
 function readPackageFile(specifier: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -25,8 +27,14 @@ export function page(width: number, height: number, ...children: Element[]): str
     fill: INK,
     color: INK,
   };
-  return svg("svg", attributes, svg("rect", { width, height, fill: "white" }), ...children)
-    .outerHTML;
+  const root = svg("svg", attributes, svg("rect", { width, height, fill: "white" }), ...children);
+  // Our document writes HTML, which allows `&` and `<` in attributes, and control characters.
+  for (const element of root.querySelectorAll("*")) {
+    for (const { name, value } of [...element.attributes]) {
+      element.setAttribute(name, value.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
+    }
+  }
+  return root.outerHTML.replace(NOT_IN_XML, "\ufffd");
 }
 
 /** An SVG as PNG. Only the packaged font is used, so the bytes do not depend on the machine. */

@@ -68,19 +68,17 @@ export class Renderer {
     const [width, height] = scene.size;
     const large = supersampled(scene, supersample);
     const display = displayUniform(scene.display, supersample);
-    const drawn = await this.#draw(large, (batch, { region }, { key, colors }) => {
+    const drawn = await this.#draw(large, (batch, { region }, { colors }) => {
       const [columns, rows] = region.size.map((side) => side / supersample);
-      return batch.readBuffer(batch.cache.get(`picture ${key} ${hashOf(display)}`, (allocator) => {
-        const picture = allocator.buffer(columns * rows * 4);
-        const program = sharedPass(scene, "passes::display::present");
-        batch.dispatch(
-          program,
-          [{ region, colors, display, picture }],
-          Math.ceil(columns / 8),
-          Math.ceil(rows / 8),
-        );
-        return picture;
-      }));
+      const picture = batch.scratch(columns * rows * 4);
+      const program = sharedPass(scene, "passes::display::present");
+      batch.dispatch(
+        program,
+        [{ region, colors, display, picture }],
+        Math.ceil(columns / 8),
+        Math.ceil(rows / 8),
+      );
+      return batch.readBuffer(picture);
     });
     return {
       width,

@@ -6,8 +6,8 @@ export interface Reservation {
 }
 
 /** Readbacks of up to this size share a buffer. */
-export const SMALL_READBACK_BYTES = 64;
-const BUFFER_BYTES = 4096;
+export const SMALL_READBACK_BYTES = 2048;
+const BUFFER_BYTES = 32768;
 
 interface Shared {
   readonly buffer: GPUBuffer;

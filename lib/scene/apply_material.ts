@@ -20,10 +20,17 @@ export function editedMaterials(scene: Scene, edit: MaterialEdit & PartOptions):
   const edited = memoByIdentity((material: Material) => editedMaterial(scene, material, edit));
   const parts = [...scene.parts];
   for (const index of selected) {
-    parts[index] = {
-      ...parts[index],
-      material: edited(parts[index].material) ?? parts[index].material,
-    };
+    const { material: before, ownState } = parts[index];
+    const material = edited(before) ?? before;
+    // An edit that reaches a redraw through its part leaves what makes it a redraw as it is.
+    const isWithHost = ownState && selected.includes(scene.model.meshes[index].copy!.of);
+    parts[index] = isWithHost
+      ? { ...parts[index], material: { ...material, state: { ...material.state, ...ownState } } }
+      : {
+        ...parts[index],
+        material,
+        ...ownState && edit.kind === "state" && { ownState: { ...ownState, ...edit.fields } },
+      };
   }
   const materials = selected.map((index) => scene.parts[index].material);
   if (!materials.some(edited)) {

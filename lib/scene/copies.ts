@@ -54,10 +54,15 @@ export function withCopies(
   const [meshes, parts] = [[...bare.model.meshes], [...bare.parts]];
   const unique = uniqueNamer();
   for (const { name } of meshes) unique(name);
-  const add = (mesh: Mesh, copy: MeshCopy, material: Material): void => {
+  const add = (
+    mesh: Mesh,
+    copy: MeshCopy,
+    material: Material,
+    ownState?: Part["ownState"],
+  ): void => {
     const name = unique(`${mesh.name} ${copy.kind}`);
     meshes.push({ ...mesh, name, copy });
-    parts.push({ name, materialName: copy.kind, material });
+    parts.push({ name, materialName: copy.kind, material, ownState });
   };
 
   for (const redraw of checked(z.array(REDRAW_SCHEMA), redraws, "use these redraws")) {
@@ -71,7 +76,8 @@ export function withCopies(
       const given = Object.entries(redraw.state ?? {}).filter(([, value]) => value !== undefined);
       const state = drawnAfter(parts, { ...material.state, ...Object.fromEntries(given) });
       const copy = { of: host, kind: redraw.name, isAlike: !redraw.material };
-      add(meshes[host], copy, { ...material, state });
+      const ownState = { ...Object.fromEntries(given), stencilTest: state.stencilTest };
+      add(meshes[host], copy, { ...material, state }, copy.isAlike ? ownState : undefined);
     }
   }
   for (const outline of checked(z.array(OUTLINE_SCHEMA), outlines, "use these outlines")) {

@@ -56,6 +56,12 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
     localLights: localLightsUniform(scene.localLights),
   };
   const { keys, shadowKeys } = keysOf(scene, parts, view, lights, shadows);
+  const unread = runs.filter(({ shader }) =>
+    keys.targets === "" && shader.roles.includes("targets")
+  )
+    .map(({ parts: [part] }) =>
+      `The part ${scene.parts[part].name} writes to the G-buffer, which no part reads.`
+    );
   return {
     scene,
     geometry,
@@ -68,7 +74,7 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
       ) => [source, { view, casters, key: shadowKeys[i] }]),
     ),
     hasTargets: keys.targets !== "",
-    notes: parts.flatMap(({ isShown, own }) => isShown ? own.notes : []),
+    notes: [...parts.flatMap(({ isShown, own }) => isShown ? own.notes : []), ...unread],
     bindings: {
       ...geometry.bindings,
       ...posed.bindings,

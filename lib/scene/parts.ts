@@ -3,6 +3,7 @@ import type { Model } from "../assets/model.ts";
 import { unknownName } from "../support/names.ts";
 import type { Material } from "./material.ts";
 import type { Pose } from "./pose.ts";
+import type { RenderState } from "./render_state.ts";
 
 /** One mesh of the model, and what shades it. */
 export interface Part {
@@ -12,6 +13,8 @@ export interface Part {
   readonly material: Material;
   /** Set if it is posed apart from the rest. */
   readonly pose?: Pose;
+  /** What a redraw lays over the state of the part whose material it shares. */
+  readonly ownState?: Partial<RenderState>;
 }
 
 /** The name that selects every outline shell, as a material's name does its parts. */

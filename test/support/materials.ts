@@ -89,7 +89,8 @@ export async function assertTwinAgrees(
   const check = await frame.checkTwin();
   assert(
     frame.valid && check.visibilityMismatches <= mismatches && check.medianError! <= median &&
-      check.maxError! <= most && check.illConditionedPixels < check.coveredPixels / 10,
+      check.maxError! <= most && check.illConditionedPixels < check.coveredPixels / 10 &&
+      (check.targets?.p99Steps ?? 0) <= 1,
     `${label} ${JSON.stringify(check)}`,
   );
 }

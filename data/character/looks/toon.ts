@@ -93,6 +93,7 @@ export const TOON_FILE: MaterialFile = {
         specularIntensity: [0.5, 0, 0.3, 0.6, 1],
         secondWeight: [1, 0, 0, 0, 0],
         secondRim: 0,
+        secondTile: [1.4, 2],
       },
       slots: {
         base: { file: "toon_coat_base.png" },
