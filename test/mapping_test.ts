@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { change, degreesBetween } from "@twinshade/lab";
+import {
+  change,
+  completeMesh,
+  degreesBetween,
+  FAMILIES,
+  modelOf,
+  sceneOf,
+  textureOf,
+} from "@twinshade/lab";
 import type { Change, Vec3 } from "@twinshade/lab";
 import { singleImage } from "../lib/assets/texture.ts";
 import { assertNear, lab, quad, stage, termAt } from "./support/lab.ts";
@@ -117,4 +125,35 @@ Deno.test("a transform and a UV set move a mesh's lookups, and a transform a tab
     0.95,
     0.8,
   ], 1e-4);
+});
+
+Deno.test("a slot that unpacks a glTF map takes another texture only when told how that is packed", async () => {
+  const scene = sceneOf(modelOf({ meshes: [quad("sheet")] }), { size: [16, 16] });
+  const texel = new Float32Array([0.25, 0.5, 0.75, 0.125]);
+  const texture = textureOf({ width: 1, height: 1, data: texel });
+  await assert.rejects(lab.render(scene, change.texture("packed", texture)), /packing: "model"/);
+  for (const [packing, expected] of [["model", [0, 1, 1, 0.5]], ["family", [...texel]]] as const) {
+    const frame = await lab.render(scene, change.texture("packed", texture, { packing }));
+    const packed = await frame.probe([await frame.pointAt(8, 8)], "cloth.packed");
+    assertNear(packed.array("gpu"), expected);
+  }
+});
+
+Deno.test("a map on a second UV set that the mesh lacks is noted", async () => {
+  const checker = textureOf({ width: 2, height: 1, data: new Float32Array(8) });
+  const { uv0, positions, indices } = quad("sheet");
+  for (const uv1 of [undefined, uv0]) {
+    const model = modelOf({
+      meshes: [completeMesh({ name: "sheet", positions, indices, uv0, uv1 })],
+    });
+    const frame = await lab.render(
+      sceneOf(model, { size: [16, 16], materials: { sheet: FAMILIES.lightmapped } }),
+    );
+    assert.deepEqual(frame.fallbacks, []);
+    const { fallbacks } = await frame.with(change.texture("lightmap", checker));
+    assert.deepEqual(
+      fallbacks,
+      uv1 ? [] : ["The part sheet has no second UV set, so its lightmap map lies on the first."],
+    );
+  }
 });

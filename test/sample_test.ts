@@ -131,10 +131,26 @@ Deno.test("the twin agrees on every pixel of each other look, and on the toon lo
     const check = await (await unfiltered(frame)).checkTwin();
     const { coveredPixels, visibilityMismatches, medianError, p99Error, targets } = check;
     assert(coveredPixels > 10_000 && visibilityMismatches < 30, JSON.stringify(check));
-    // The G-buffer's diffuse target is sRGB whatever the slots are, and a sampler may lose 1/255 of it.
-    const [median, tail] = targets ? [1 / 255, 2 / 255] : [1e-6, 1e-4];
-    assert(medianError! < median && p99Error! < tail, JSON.stringify(check));
+    assert(medianError! < 1e-6 && p99Error! < 1e-4, JSON.stringify(check));
     assert.equal(targets !== null, scene === toon);
     if (targets) assert(targets.p99Steps === 0 && targets.maxSteps! <= 1, JSON.stringify(check));
   }
+});
+
+Deno.test("every camera of the street shows her, and damage alone soils no part that has no type map", async () => {
+  for (const name of Object.keys(street.presets.cameras)) {
+    const frame = await lab.render(street, change.camera(name), change.size(48, 48));
+    assert(await coveredBy(frame, "probeLit.color") > 100, name);
+  }
+  const damage = change.parameter("damage", [1, 1], {
+    parts: ["knit", "hair", "face", "armour", "visor"],
+  });
+  assert.deepEqual(await (await lab.render(toon, damage)).notes(), ["The change alters no pixel."]);
+});
+
+Deno.test("a prediction through the G-buffer is within a step of a half-float target", async () => {
+  const frame = await lab.render(toon, change.target("rgba16float"));
+  const predicted = await frame.predict(await frame.pick({ part: "coat" }));
+  const steps = predicted.array("gpuSamplerSteps") as number[];
+  assert(steps.every((step) => step > -0.01 && step < 1.01), `${steps}`);
 });

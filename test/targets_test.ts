@@ -24,8 +24,7 @@ import { Random } from "./support/random.ts";
 import { ball } from "./support/shapes.ts";
 
 const { parameter: set, texture: bind } = change;
-/** Adapters decode sRGB only approximately. */
-const SRGB_ERROR = 1 / 256;
+
 const TARGETS = ["rt0", "rt1", "rt2", "rt3"];
 const mix = (a: number, b: number, t: number) => a + (b - a) * t;
 const smooth = (x: number) => x <= 0 ? 0 : x >= 1 ? 1 : x * x * (3 - 2 * x);
@@ -72,7 +71,7 @@ Deno.test("the targets are listed and verified as any resource is", () =>
       rows.filter(({ slot }) => TARGETS.includes(slot as string)).map((
         { gpuFormat, width, magFilter },
       ) => [gpuFormat, width, magFilter]),
-      ["rgba16float", "rgba8unorm", "rgba8unorm", "rgba8unorm-srgb"].map((
+      ["rgba16float", "rgba8unorm", "rgba8unorm", "rgba8unorm"].map((
         format,
       ) => [format, 64, null]),
     );
@@ -87,11 +86,11 @@ Deno.test("the targets are listed and verified as any resource is", () =>
 
 const [SHADE, RAMP] = [[0.3, 0.4, 0.5], [0.64, 0.16, 0.04]];
 
-/** The pixel over the stored diffuse, which the adapter's own sRGB decoding then drops out of. */
+/** The pixel over the stored diffuse. */
 async function lighting(...changes: Change[]): Promise<number[]> {
   const frame = await card.with(...changes);
   const diffuse = (await fieldOf(frame, "storedDiffuse"))(30, 30)!;
-  assertNear(diffuse, [0.5029, 0.2016, 0.0395], SRGB_ERROR);
+  assertNear(diffuse, [0.5029, 0.2016, 0.0395], 1e-4);
   return (await pixel(frame, 30, 30)).slice(0, 3).map((c, k) => c / diffuse[k]);
 }
 
@@ -295,9 +294,7 @@ const rich = await lab.render(
 );
 
 Deno.test("the twin agrees on a whole toon frame, and on its targets", async () => {
-  // The second frame shows that decoding rt3 is all of the first one's error.
-  await assertTwinAgrees(rich, { median: SRGB_ERROR / 2, most: SRGB_ERROR, mismatches: 2 });
-  await assertTwinAgrees(await rich.with(change.term("storedDiffuse", "stored.rt2.gbr")), {
+  await assertTwinAgrees(rich, {
     median: 1e-6,
     most: 1e-4,
     mismatches: 2,
@@ -325,7 +322,7 @@ Deno.test("a base pass that the twin works out otherwise shows in the targets' c
     p99Steps: 64,
     maxSteps: 64,
   });
-  assert(maxError! < SRGB_ERROR, "the composite starts from the GPU's targets");
+  assert(maxError! < 1e-4, "the composite starts from the GPU's targets");
   assert.equal((await frame.checkTwin({ precision: "float32" })).targets!.maxSteps, 0);
 
   const points = await frame.pick({ count: 2 });
@@ -335,7 +332,7 @@ Deno.test("a base pass that the twin works out otherwise shows in the targets' c
     lit * mix(0.62, 1, smooth(127 / 255)),
     lit,
     lit,
-  ], SRGB_ERROR);
+  ], 1e-4);
 });
 
 Deno.test("a tie between two region ids is set apart in the targets' check", async () => {

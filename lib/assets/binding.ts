@@ -34,6 +34,8 @@ export const MAPPING_DEFAULTS: Mapping = {
 export interface TextureBinding extends Mapping {
   readonly texture: Texture;
   readonly sampler: Sampler;
+  /** Set where `channels` unpacks a glTF map, and so may not suit another texture. */
+  readonly isModelPacked?: boolean;
 }
 
 /** A texture for a slot. By default it lies on UV set 0, with its channels as they are. */

@@ -47,6 +47,7 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
   return {
     node: 0,
     material: 0,
+    lacksUv1: !mesh.uv1,
     ...mesh,
     ...vertices,
     hasMadeTangents: !givenTangents || mesh.hasMadeTangents === true,

@@ -69,6 +69,8 @@ export interface Mesh extends VertexData {
   readonly morphs: readonly MorphTarget[];
   /** True if its author gave no tangents, and they were made from its UVs. */
   readonly hasMadeTangents?: boolean;
+  /** True if its author gave no second UV set, and the first stands in. */
+  readonly lacksUv1?: boolean;
   readonly copy?: MeshCopy;
 }
 

@@ -51,13 +51,13 @@ export class Batch {
     const compiled = this.tools.pipelines.compute(program);
     const pass = this.#computePass ??= this.#encoder.beginComputePass();
     pass.setPipeline(compiled.pipeline);
-    pass.setBindGroup(0, this.#bindGroup(compiled, bindings));
+    this.#bind(pass, compiled, bindings);
     pass.dispatchWorkgroups(groupsX, groupsY);
   }
 
   /** Stands in for a dispatch that is not needed, so that later ones keep their bind groups. */
   skip(program: Program, bindings: readonly Bindings[]): void {
-    this.binder.reserve(link(program).resources, bindings);
+    this.binder.reserve(link(program).groups.flat(), bindings);
   }
 
   /** Readies a render pass to draw with a program. */
@@ -69,7 +69,7 @@ export class Batch {
   ): void {
     const compiled = this.tools.pipelines.raster(program, state);
     pass.setPipeline(compiled.pipeline);
-    pass.setBindGroup(0, this.#bindGroup(compiled, bindings));
+    this.#bind(pass, compiled, bindings);
   }
 
   /** A buffer to write results to and read back in the same batch. Later batches reuse it. */
@@ -143,8 +143,14 @@ export class Batch {
     return readback;
   }
 
-  #bindGroup(compiled: Pipeline<unknown>, bindings: readonly Bindings[]): GPUBindGroup {
+  #bind(
+    pass: GPUBindingCommandsMixin,
+    compiled: Pipeline<unknown>,
+    bindings: readonly Bindings[],
+  ): void {
     this.pipelinesUsed.add(compiled);
-    return this.binder.group(compiled.layout, compiled.linked.resources, bindings);
+    compiled.linked.groups.forEach((resources, i) =>
+      pass.setBindGroup(i, this.binder.group(compiled.layouts[i], resources, bindings))
+    );
   }
 }

@@ -6,7 +6,7 @@ import { compileError } from "./compile_error.ts";
 /** A compiled program. */
 export interface Pipeline<P> {
   readonly pipeline: P;
-  readonly layout: GPUBindGroupLayout;
+  readonly layouts: readonly GPUBindGroupLayout[];
   readonly linked: Linked;
   /** Settles to the reason why it cannot be used, if there is one. */
   readonly fault: Promise<Error | undefined>;
@@ -86,11 +86,11 @@ export class Pipelines {
         this.device.createShaderModule({ code: linked.source.text }),
         linked.entryPoints,
       );
-      const layout = pipeline.getBindGroupLayout(0);
+      const layouts = linked.groups.map((_, group) => pipeline.getBindGroupLayout(group));
       const fault = this.device.popErrorScope().then((error) =>
         error ? compileError(error.message, linked.source) : undefined
       );
-      return { pipeline, layout, linked, fault };
+      return { pipeline, layouts, linked, fault };
     }) as Pipeline<P>;
   }
 }

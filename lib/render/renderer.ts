@@ -1,5 +1,5 @@
 import type { FloatImage, Image } from "../assets/image.ts";
-import { makeTexture, singleImage, type Texture } from "../assets/texture.ts";
+import { singleImage, type Texture } from "../assets/texture.ts";
 import { displayUniform } from "../scene/display.ts";
 import {
   type ShadowSource,
@@ -128,10 +128,10 @@ export class Renderer {
     });
     const [width, height] = scene.size;
     return Object.fromEntries(TARGET_NAMES.map((name, i) => {
-      const { format, view, words } = TARGETS[name];
+      const { format, words } = TARGETS[name];
       const parts = drawn.map(({ region, read }) => ({ region, bytes: read[i].bytes }));
       const data = new Uint8Array(joinRegions(scene.size, 4 * words, parts));
-      return [name, makeTexture({ ...singleImage(format, { width, height, data }), view })];
+      return [name, singleImage(format, { width, height, data })];
     })) as Record<TargetName, Texture>;
   }
 

@@ -50,7 +50,7 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
       const bytesPerRow = 4 * TARGETS[name].words * rowTexels;
       const target = allocator.texture(
         {
-          format: targetFormat(name),
+          format: TARGETS[name].format,
           size: [width, height],
           usage: TEXTURE_BINDING | COPY_SRC | COPY_DST,
         },
@@ -64,9 +64,4 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
     });
     return { textures: Object.fromEntries(textures), nonFinite };
   });
-}
-
-export function targetFormat(name: TargetName): GPUTextureFormat {
-  const { format, view } = TARGETS[name];
-  return view === "srgb" ? `${format}-srgb` : format;
 }

@@ -1,4 +1,4 @@
-import type { TextureBinding } from "../assets/binding.ts";
+import { MAPPING_DEFAULTS, type TextureBinding } from "../assets/binding.ts";
 import { checkTexture } from "../assets/texture.ts";
 import { frozen } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
@@ -72,9 +72,12 @@ function editedMaterial(
   };
   switch (edit.kind) {
     case "texture":
-      return rebound({ texture: checkSlotTexture(material, target, edit.texture) });
+      return rebound({
+        texture: checkSlotTexture(material, target, edit.texture),
+        ...repacking(material.slots[target], edit),
+      });
     case "mapping":
-      return rebound(edit.fields);
+      return rebound({ ...edit.fields, ...edit.fields.channels && { isModelPacked: undefined } });
     case "view":
     case "axes": {
       const fields = edit.kind === "view" ? { view: edit.view } : { axes: edit.axes };
@@ -132,6 +135,19 @@ function editedMaterial(
       });
     }
   }
+}
+
+/** Either guess would misread some textures without a word. */
+function repacking(
+  { isModelPacked }: TextureBinding,
+  { target, packing }: MaterialEdit & { kind: "texture" },
+): Partial<TextureBinding> {
+  if (!isModelPacked || packing === "model") return {};
+  if (packing) return { channels: MAPPING_DEFAULTS.channels, isModelPacked: undefined };
+  throw new RangeError(
+    `Cannot bind another texture to ${target}, which unpacks the channels of a glTF map. ` +
+      'Give { packing: "model" } if it is packed as glTF packs it, or { packing: "family" }.',
+  );
 }
 
 function targetsIn(scene: Scene, material: Material, { kind }: MaterialEdit): string[] {

@@ -48,7 +48,13 @@ export interface PaletteOptions extends PartOptions, Partial<Convention> {
   readonly rotationsOnly?: boolean;
 }
 
+export interface TextureChangeOptions extends PartOptions {
+  /** Where the slot unpacks a glTF map: whether the texture's channels are as glTF's, or as the family's. */
+  readonly packing?: "model" | "family";
+}
+
 const PARTS = z.strictObject({ parts: PART_NAMES_SCHEMA });
+const TEXTURE_OPTIONS = PARTS.extend({ packing: z.enum(["model", "family"]).optional() });
 const TERM_OPTIONS = PARTS.extend({ parameters: byIdentifier(PARAMETER_SCHEMA).default({}) });
 
 const PALETTE_OPTIONS = PARTS.extend(CONVENTION_SCHEMA.shape).extend({
@@ -99,12 +105,13 @@ export const change = {
     }, options);
   },
   /** Binds another texture, with its own view and axes. The slot's sampler stays. */
-  texture(slot: string, texture: Texture, options?: PartOptions): Change {
-    return onParts({
+  texture(slot: string, texture: Texture, options: TextureChangeOptions = {}): Change {
+    return single({
       kind: "texture",
       target: slot,
       texture: checkTexture(texture, `bind ${slot}`),
-    }, options);
+      ...checked(TEXTURE_OPTIONS, options, "change the texture"),
+    });
   },
   sampler(slot: string, fields: Partial<Sampler>, options?: PartOptions): Change {
     return onParts({

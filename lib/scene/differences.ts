@@ -63,7 +63,7 @@ function materialFacts(
     },
     Object.groupBy(edits, ({ kind, target }) => `${kind} ${target}`),
     ...Object.entries(slots).map((
-      [slot, { texture: { format, levels, view, axes }, sampler, ...mapping }],
+      [slot, { texture: { format, levels, view, axes }, sampler, isModelPacked: _, ...mapping }],
     ) =>
       prefixed(`slot ${slot}`, {
         texture: [format, levels],

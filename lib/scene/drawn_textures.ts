@@ -6,10 +6,10 @@ export type ShadowSource = typeof SHADOW_SOURCES[number];
 
 /** The G-buffer, in the order of the shaders' `Targets`. */
 export const TARGETS = {
-  rt0: { format: "rgba16float", view: "linear", words: 2 },
-  rt1: { format: "rgba8unorm", view: "linear", words: 1 },
-  rt2: { format: "rgba8unorm", view: "linear", words: 1 },
-  rt3: { format: "rgba8unorm", view: "srgb", words: 1 },
+  rt0: { format: "rgba16float", words: 2 },
+  rt1: { format: "rgba8unorm", words: 1 },
+  rt2: { format: "rgba8unorm", words: 1 },
+  rt3: { format: "rgba8unorm", words: 1 },
 } as const;
 export type TargetName = keyof typeof TARGETS;
 export const TARGET_NAMES = Object.keys(TARGETS) as TargetName[];

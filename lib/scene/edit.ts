@@ -23,7 +23,7 @@ export type MaterialEdit =
   }
   | { kind: "function"; target: string; text: string }
   | { kind: "parameter"; target: string; value: Parameter }
-  | { kind: "texture"; target: string; texture: Texture }
+  | { kind: "texture"; target: string; texture: Texture; packing?: "model" | "family" }
   | { kind: "sampler"; target: string; fields: Partial<Sampler> }
   | { kind: "view"; target: string; view: ColorSpace }
   | { kind: "axes"; target: string; axes: string }
@@ -74,7 +74,9 @@ function replacementText(edit: Edit): string {
     case "function":
       return edit.text.split("\n").map((line) => line.trim()).join(" ").trim();
     case "texture":
-      return `${describeTexture(edit.texture)}, ${contentHash(edit.texture).slice(0, 12)}`;
+      return `${describeTexture(edit.texture)}, ${contentHash(edit.texture).slice(0, 12)}${
+        edit.packing ? `, in the ${edit.packing}'s packing` : ""
+      }`;
     case "parameter":
       return JSON.stringify(edit.value);
     case "view":

@@ -170,7 +170,7 @@ function onePartEach(scene: Scene, changes: readonly { part: number; made: Chang
     ]);
 }
 
-/** A part that already has the template's family keeps whatever the chunk does not set. */
+/** A part that already has the template's family keeps whatever the chunk does not set, and any part its base map. */
 async function chunkMaterial(
   scene: Scene,
   part: number,
@@ -187,6 +187,7 @@ async function chunkMaterial(
     );
   }
   const slots = { ...start.slots };
+  if (slots.base && current.slots.base) slots.base = current.slots.base;
   const bind = (slot: string, texture: Texture): void => {
     slots[slot] = {
       ...entryNamed(`${chunk.template} slot`, slot, slots),

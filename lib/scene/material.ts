@@ -96,7 +96,11 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   targets: z.string().optional(),
   bone: z.string().optional(),
   slots: byIdentifier(
-    MAPPING_SCHEMA.unwrap().extend({ texture: WHOLE_TEXTURE, sampler: SAMPLER_SCHEMA }),
+    MAPPING_SCHEMA.unwrap().extend({
+      texture: WHOLE_TEXTURE,
+      sampler: SAMPLER_SCHEMA,
+      isModelPacked: z.boolean().optional(),
+    }),
   )
     .refine(
       (slots) => !DRAWN_SLOTS.some((name) => name in slots),

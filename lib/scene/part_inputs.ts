@@ -33,9 +33,22 @@ export interface PartInputs {
   readonly notes: string[];
 }
 
+function uvNotes({ model, parts }: Scene, part: number): string[] {
+  if (!model.meshes[part].lacksUv1) return [];
+  const { name, material } = parts[part];
+  // A single texel reads alike everywhere.
+  return Object.entries(material.slots)
+    .filter(([, { uvSet, texture: { levels: [{ width, height }] } }]) =>
+      uvSet === 1 && width * height > 1
+    )
+    .map(([slot]) =>
+      `The part ${name} has no second UV set, so its ${slot} map lies on the first.`
+    );
+}
+
 /** For each part, from the names of the resources that its shader reads. */
 export function partInputsOf(scene: Scene, reads: readonly (readonly string[])[]): PartInputs[] {
-  const inputs = reads.map((): PartInputs => ({ values: {}, notes: [] }));
+  const inputs = reads.map((_, part): PartInputs => ({ values: {}, notes: uvNotes(scene, part) }));
   for (const [name, provide] of Object.entries(PROVIDERS)) {
     const readers = [...reads.keys()].filter((part) => reads[part].includes(name));
     for (const part of readers) {

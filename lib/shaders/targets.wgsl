@@ -1,3 +1,5 @@
+import package::color::decodeSrgb;
+
 // The G-buffer. A material's `targets` function fills it, and its `shade` function reads it.
 struct Targets {
   // Half floats.
@@ -19,10 +21,12 @@ var<uniform> targetsOrigin: vec2u;
 // Adaptation: what the targets hold at a position in the frame.
 fn loadTargets(pixel: vec2f) -> Targets {
   let local = vec2u(pixel) - targetsOrigin;
+  // Adapters decode an sRGB view only approximately, so it is done here.
+  let encoded = textureLoad(rt3Map, local, 0);
   return Targets(
     textureLoad(rt0Map, local, 0),
     textureLoad(rt1Map, local, 0),
     textureLoad(rt2Map, local, 0),
-    textureLoad(rt3Map, local, 0),
+    vec4f(decodeSrgb(encoded.rgb), encoded.a),
   );
 }

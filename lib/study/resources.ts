@@ -9,8 +9,8 @@ import { sliceTexture } from "../assets/texture_tools.ts";
 import type { Gpu } from "../render/gpu.ts";
 import { DEPTH_FORMAT } from "../render/pipelines.ts";
 import { asUploaded, downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
-import { targetFormat } from "../render/targets_pass.ts";
-import { DRAWN_SLOTS, isShadowSource, type TargetName } from "../scene/drawn_textures.ts";
+
+import { DRAWN_SLOTS, isShadowSource } from "../scene/drawn_textures.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -127,7 +127,7 @@ export function listResources(
         ? uploadFormOf(texture, gpu.device.features).gpuFormat
         : isShadowSource(slot)
         ? DEPTH_FORMAT
-        : targetFormat(slot as TargetName),
+        : texture.format,
       note: isDrawn ? null : noteOn(gpu, texture),
     };
   }));

@@ -1,4 +1,4 @@
-import { makeTexture, singleImage, type Texture } from "../assets/texture.ts";
+import { singleImage, type Texture } from "../assets/texture.ts";
 import { targetOrder } from "../scene/draw_order.ts";
 import { TARGET_NAMES, TARGETS } from "../scene/drawn_textures.ts";
 import { type FramePlan, partOfTriangle, type Run } from "../scene/frame_plan.ts";
@@ -49,12 +49,12 @@ export function withTargetWords(
 ): Bindings {
   let first = 0;
   return Object.fromEntries(TARGET_NAMES.map((name) => {
-    const { format, view, words: count } = TARGETS[name];
+    const { format, words: count } = TARGETS[name];
     const { width, height, data: held } = (maps[`${name}Map`] as Texture).levels[0];
     const data = held.slice();
     const words = new Uint32Array(data.buffer);
     for (const [pixel, own] of pixels) words.set(own.slice(first, first + count), count * pixel);
     first += count;
-    return [`${name}Map`, makeTexture({ ...singleImage(format, { width, height, data }), view })];
+    return [`${name}Map`, singleImage(format, { width, height, data })];
   }));
 }

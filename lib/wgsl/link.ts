@@ -16,12 +16,14 @@ export interface Resource {
 /** Values for a program's resources, by their names in the WGSL. */
 export type Bindings = Readonly<Record<string, unknown>>;
 
-/** A program as one WGSL text. A resource's place in `resources` is its binding in group 0. */
+/** A program as one WGSL text. */
 export interface Linked {
   readonly source: MappedText;
   readonly hash: string;
   readonly entryPoints: readonly string[];
   readonly resources: readonly Resource[];
+  /** The same by bind group. A resource's place in its group is its binding. */
+  readonly groups: readonly (readonly Resource[])[];
 }
 
 /** The resources that a program reaches. */
@@ -35,9 +37,22 @@ export function resourcesOf(program: Program): Resource[] {
   });
 }
 
+/** What a material brings stays from frame to frame, so it is bound apart from what each frame makes. */
+function outlastsFrame({ space, declaration }: Resource): boolean {
+  return space === "uniform" || declaration.srcModule.modulePath === "package::inputs";
+}
+
 /** Joins the declarations that a program reaches, and numbers its bindings. */
 export const link: (program: Program) => Linked = memoByIdentity((program) => {
   const resources = resourcesOf(program);
+  const groups = [...Map.groupBy(resources, outlastsFrame).values()];
+  const places = new Map(
+    groups.flatMap((members, group) =>
+      members.map(({ declaration }, binding) =>
+        [declaration, `@group(${group}) @binding(${binding}) `] as const
+      )
+    ),
+  );
   // Every global is renamed, so that no local and no other module can capture it.
   const names = new Map(
     program.globals.map((global, i) => [global, `${global.originalName}_g${i}`]),
@@ -57,17 +72,17 @@ export const link: (program: Program) => Linked = memoByIdentity((program) => {
         ...signedRemainderSplices(program, elem, splices, helpers),
       );
     }
-    const binding = resources.findIndex(({ declaration }) => declaration === global);
-    for (const { attribute, start, end } of binding < 0 ? [] : elem.attributes ?? []) {
+    const place = places.get(global);
+    for (const { attribute, start, end } of place ? elem.attributes ?? [] : []) {
       if (attribute.kind === "@attribute") splices.push({ start, end, text: "" });
     }
     const text = program.sourceOf(global).slice(startOf(elem), elem.end, splices);
-    return [binding < 0 ? "" : `@group(0) @binding(${binding}) `, text, "\n"];
+    return [place ?? "", text, "\n"];
   });
 
   const source = MappedText.join([...parts, ...helpers]);
   const entryPoints = program.entries.map((entry) => names.get(entry.name.ident)!);
-  return { source, hash: sha256(source.text), entryPoints, resources };
+  return { source, hash: sha256(source.text), entryPoints, resources, groups };
 });
 
 function startOf(elem: wesl.DeclarationElem): number {

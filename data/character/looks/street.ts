@@ -1,6 +1,6 @@
 // The probe-lit look. She has legs, and stands by a shelter on a lightmapped floor.
 
-import type { MaterialFile } from "@twinshade/lab";
+import type { MaterialFile, Vec3 } from "@twinshade/lab";
 import { legs } from "../body/legs.ts";
 import type { Addition } from "../gltf.ts";
 import { CLAMPED, MATERIAL_FILE } from "../materials.ts";
@@ -19,6 +19,9 @@ export function streetAddition(): Addition {
     without: ["fringe shadow", "lid shadows", "fringe tips"],
   };
 }
+
+/** She opens in the sun, and her cameras go with her. */
+const besideShelter = ([x, y, z]: Vec3): Vec3 => [Math.round(1000 * x - 1200) / 1000, y, z];
 
 const relief = (file: string) => ({ file, flipGreen: true });
 const gloss = (mask: number) => ({ channels: [mask, 0, 0, 1] });
@@ -74,7 +77,15 @@ export const STREET_FILE: MaterialFile = {
     "shelter": baked("shelter_lightmap.png"),
   },
   cameras: {
-    ...MATERIAL_FILE.cameras,
+    ...Object.fromEntries(
+      Object.entries(MATERIAL_FILE.cameras!).map((
+        [name, camera],
+      ) => [name, {
+        ...camera,
+        position: besideShelter(camera.position),
+        target: besideShelter(camera.target),
+      }]),
+    ),
     street: { position: [-2.2, 0.75, 4.4], target: [-0.9, -0.1, 0], fieldOfView: 26 },
   },
   rigs: {
@@ -87,6 +98,6 @@ export const STREET_FILE: MaterialFile = {
     ...MATERIAL_FILE.start,
     camera: "street",
     rig: "sun",
-    pose: { nodes: { hips: { translation: [-1.2, 0.06, 0] } } },
+    pose: { nodes: { hips: { translation: besideShelter([0, 0.06, 0]) } } },
   },
 };

@@ -113,7 +113,7 @@ export const TOON_FILE: MaterialFile = {
       slots: {
         base: { sampler: CLAMPED },
         regions: { channels: [4 / 255, 0, 0, 0] },
-        types: { channels: [1, 0.75, 0, 0] },
+        types: { channels: [1, 0.75, 0.5, 0] },
         normal: withRoughness("armour_normal.dds", 0.25),
       },
     },
@@ -121,7 +121,7 @@ export const TOON_FILE: MaterialFile = {
       parent: "toon",
       slots: {
         base: { sampler: CLAMPED },
-        types: { channels: [1, 0.45, 0, 0] },
+        types: { channels: [1, 0.45, 0.5, 0] },
         normal: { channels: [0.5, 0.5, 0, 0.05] },
       },
     },

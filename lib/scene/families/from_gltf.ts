@@ -31,7 +31,7 @@ const READINGS = new Map<string, (source: ModelMaterial) => Reading>([
     slots: {
       base: base && { ...base, channels: ["r", "g", "b", 1] },
       normal: normal && { ...normal, channels: ["r", "g", "b", 1] },
-      types: base && alpha !== "opaque" ? { ...base, channels: ["a", 0, 0, 0] } : undefined,
+      types: base && alpha !== "opaque" ? { ...base, channels: ["a", 0, 0.5, 0] } : undefined,
     },
     // Where glTF's alpha is 0 there is no surface to shine, and its mask has a hard edge.
     parameters: alpha === "opaque"
@@ -48,6 +48,9 @@ export function withGltfMaterial(family: Material, source: ModelMaterial): Mater
   if (family.displace !== undefined || isBlended(family.state)) return family;
   const { maps, alpha, cutoff, doubleSided, normalScale, occlusionStrength } = source;
   const own = READINGS.get(family.shade)?.(source);
+  const repacked = Object.entries(own?.slots ?? {}).map((
+    [name, slot],
+  ) => [name, slot && { ...slot, isModelPacked: true }]);
   const tint = source.baseColor.slice(0, 3);
   const parameters = { tint, opacity: source.baseColor[3], normalScale, occlusionStrength };
   const overlaid = <T>(defaults: Record<string, T>, given: Record<string, T | undefined>) =>
@@ -56,7 +59,7 @@ export function withGltfMaterial(family: Material, source: ModelMaterial): Mater
     );
   return {
     ...family,
-    slots: overlaid(family.slots, { ...maps, ...own?.slots }),
+    slots: overlaid(family.slots, { ...maps, ...Object.fromEntries(repacked) }),
     parameters: overlaid<Parameter>(family.parameters, { ...parameters, ...own?.parameters }),
     state: { ...family.state, alpha, cutoff, cull: doubleSided ? "none" : "back", ...own?.state },
   };

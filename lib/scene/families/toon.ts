@@ -38,7 +38,7 @@ export const TOON: Material = frozen({
   coverage: "package::toon::dither::toonCoverage",
   slots: {
     base: WHITE_COLOR,
-    types: constantMap([255, 0, 0, 0], "linear"),
+    types: constantMap([255, 0, 128, 0], "linear"),
     regions: bindTexture(ZEROS.texture, {
       magFilter: "nearest",
       minFilter: "nearest",

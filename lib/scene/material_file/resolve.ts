@@ -132,7 +132,13 @@ export class Resolver {
         options,
         name,
       );
-      return { ...bound, ...mapping, sampler, texture };
+      return {
+        ...bound,
+        ...mapping.channels && { isModelPacked: undefined },
+        ...mapping,
+        sampler,
+        texture,
+      };
     }
     const texture = await this.texture(
       { file, colorSpace, mips, axes, format },
@@ -143,6 +149,7 @@ export class Resolver {
     return {
       ...bound,
       channels,
+      isModelPacked: undefined,
       ...mapping,
       sampler,
       texture: checkSlotTexture(family, name, texture),
