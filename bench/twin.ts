@@ -35,7 +35,7 @@ export async function benchTwin(lab: Lab): Promise<Row> {
   const ourOutputs = new Float64Array(OUR_POINTS * 4);
 
   const modules = { ...modulesOf(readShaderLibrary()), "package::bench": generatedModule(SHADER) };
-  const { source, entryPoints: [entry], resources } = link(
+  const { source, entryPoints: [entry], groups: [resources] } = link(
     new Program(modules, ["package::bench::shadeAll"]),
   );
   const interpreter = new WgslExec(WgslParser.Parse(source.text));

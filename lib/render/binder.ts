@@ -123,7 +123,8 @@ export class Binder {
     const size = data.byteLength;
     const find = (): Arena | undefined =>
       this.#arenas.find(({ used }, i) => i >= this.#firstArena && used + size <= ARENA_BYTES);
-    while (!find()) {
+    let arena = find();
+    for (; !arena; arena = find()) {
       const { UNIFORM, STORAGE, COPY_DST } = GPUBufferUsage;
       const buffer = this.device.createBuffer({
         size: ARENA_BYTES,
@@ -131,7 +132,7 @@ export class Binder {
       });
       this.#arenas.push({ buffer, bytes: new Uint8Array(ARENA_BYTES), used: 0 });
     }
-    const arena = find()!;
+
     const offset = arena.used;
     arena.bytes.set(bytesOf(data), offset);
     arena.used += roundUp(size, ALIGNMENT);

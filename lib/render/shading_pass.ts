@@ -51,10 +51,13 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
   const targets = plan.hasTargets ? drawTargets(batch, plan, visibility) : undefined;
 
   if (held.size === 0) batch.encoder.clearBuffer(colors);
-  if (stale.size === plan.runs.length) batch.encoder.clearBuffer(counts);
-  else {stale.forEach(({ parts }) =>
-      batch.encoder.clearBuffer(counts, 4 * parts[0], 4 * parts.length)
-    );}
+  if (stale.size === plan.runs.length) {
+    batch.encoder.clearBuffer(counts);
+  } else {
+    for (const { parts } of stale) {
+      batch.encoder.clearBuffer(counts, 4 * parts[0], 4 * parts.length);
+    }
+  }
   if (stale.size > 0) shadeRuns(batch, plan, visibility, stale, { colors, counts, targets });
   return {
     key: `shading ${id} ${digest(keys.join())}`,

@@ -30,7 +30,7 @@ export function clearedDepth({ view }: ViewedTexture): GPURenderPassDepthStencil
 export function posedVertices(batch: Batch, plan: FramePlan): GPUBuffer {
   return batch.cache.get(`vertices ${plan.keys.vertices}`, (allocator) => {
     const program = sharedPass(plan.scene, "passes::pose::poseVertices");
-    const { type } = link(program).resources.find(({ name }) => name === "posed")!;
+    const { type } = link(program).groups.flat().find(({ name }) => name === "posed")!;
     const { vertexCount } = plan.geometry;
     const posed = allocator.buffer(vertexCount * strideOf(type) * 4);
     batch.dispatch(program, [plan.bindings, { posed }], Math.ceil(vertexCount / 64));

@@ -19,3 +19,8 @@ export const DRAWN_SLOTS: readonly string[] = [...SHADOW_SOURCES, ...TARGET_NAME
 export function isShadowSource(slot: string): slot is ShadowSource {
   return (SHADOW_SOURCES as readonly string[]).includes(slot);
 }
+
+/** Whether a name in the WGSL is one of the G-buffer's textures. */
+export function isTargetMap(resource: string): boolean {
+  return TARGET_NAMES.some((name) => resource === `${name}Map`);
+}

@@ -2,9 +2,9 @@
 
 import { digest, hashOf } from "../support/hash.ts";
 import type { View } from "./camera.ts";
-import { TARGET_NAMES } from "./drawn_textures.ts";
+import { isTargetMap } from "./drawn_textures.ts";
 import type { Dependence } from "./material_shader.ts";
-import { type PlannedPart, reads } from "./runs.ts";
+import type { PlannedPart } from "./runs.ts";
 import { poseOf, type Scene } from "./scene.ts";
 import { castsDisplaced, type FittedShadow } from "./shadow_plan.ts";
 
@@ -77,6 +77,6 @@ function keyOf(...inputs: unknown[]): string {
   return digest(JSON.stringify(inputs));
 }
 
-function readsTargets(part: PlannedPart): boolean {
-  return TARGET_NAMES.some((name) => reads(part, `${name}Map`));
+function readsTargets({ material }: PlannedPart): boolean {
+  return material.shader.reads.some(isTargetMap);
 }

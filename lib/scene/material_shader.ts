@@ -13,7 +13,7 @@ import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
 import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
-import { TARGET_NAMES } from "./drawn_textures.ts";
+import { isTargetMap } from "./drawn_textures.ts";
 import {
   type Material,
   parameterType,
@@ -136,10 +136,6 @@ export class MaterialShader {
     const reads = resourcesOf(program).map(({ name }) => name);
     return { key: hashOf([code, values]), reads };
   }
-}
-
-function isTargetMap(resource: string): boolean {
-  return TARGET_NAMES.some((name) => resource === `${name}Map`);
 }
 
 const shaders = new RecentResults<MaterialShader>(256);

@@ -38,7 +38,7 @@ export function fitShadows(
       ...fitShadow(
         light,
         hullsOf(framed.length > 0 ? framed : parts),
-        hullsOf(hasWorld ? parts : []),
+        hullsOf(parts.filter(({ isWorld }) => hasWorld && isWorld)),
       ),
       casters: runs.filter((run) =>
         run.state.castsShadow && (hasWorld || !parts[run.parts[0]].isWorld)

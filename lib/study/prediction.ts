@@ -78,11 +78,12 @@ export async function predict(
   const pixels = sightings.map((at) => at.reason === undefined ? at.y * width + at.x : undefined);
   const seen = [...new Set(pixels)].filter((pixel) => pixel !== undefined);
   const sampled = await predictPixels(readings.renderer.gpu, twin, surveyor.layers, seen);
+  const byPixel = new Map(seen.map((pixel, i) => [pixel, sampled[i]]));
   const countSteps = stepCounter(storedScene);
 
   return pixels.flatMap((pixel, i) => {
     const kept = pixel === undefined ? undefined : data.subarray(4 * pixel);
-    const { alone, result, caveats = 0 } = sampled[seen.indexOf(pixel!)] ?? {};
+    const { alone, result, caveats = 0 } = byPixel.get(pixel!) ?? {};
     const colors = [alone, result];
     const steps = colors.map((color) => color && countSteps?.(color, kept!));
 

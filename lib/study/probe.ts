@@ -1,4 +1,3 @@
-import { captureOnGpu } from "../render/probe_pass.ts";
 import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
@@ -61,14 +60,7 @@ export async function probe(
     const samples = new Float64Array(
       here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
     );
-    const onGpu = await captureOnGpu(
-      readings.renderer.gpu,
-      plan,
-      run,
-      captures,
-      samples,
-      await readings.targetBindings(scene),
-    );
+    const onGpu = await readings.capture(scene, run, captures, samples);
     const onTwin = options?.gpuLookups
       ? await captureWithGpuLookups(readings.renderer.gpu, twin, run, captures, samples)
       : twin.capture(run, captures, samples);

@@ -1,9 +1,11 @@
 import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
+import { captureOnGpu } from "../render/probe_pass.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { isShadowSource, TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
+import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
 import type { Bindings } from "../wgsl/link.ts";
-import { planFrame } from "../scene/frame_plan.ts";
+import { planFrame, type Run } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { RecentResults } from "../support/memo.ts";
@@ -39,7 +41,7 @@ export class Readings {
       async () => {
         const plan = planFrame(scene);
         const maps = await this.#mapsOf(scene, Object.keys(plan.shadows));
-        return new FrameTwin(plan, { ...maps, ...await this.targetBindings(scene) }, {
+        return new FrameTwin(plan, { ...maps, ...await this.#targetBindings(scene) }, {
           precision,
           sampling,
         });
@@ -70,8 +72,19 @@ export class Readings {
     return (await targets)[slot as TargetName];
   }
 
+  /** Reads terms of one run's material on the GPU. */
+  async capture(
+    scene: Scene,
+    run: Run,
+    captures: readonly Capture[],
+    samples: Samples,
+  ): Promise<Captured[]> {
+    const targets = await this.#targetBindings(scene);
+    return captureOnGpu(this.renderer.gpu, planFrame(scene), run, captures, samples, targets);
+  }
+
   /** The G-buffer, if there is one, for work that is not cut into regions. */
-  async targetBindings(scene: Scene): Promise<Bindings> {
+  async #targetBindings(scene: Scene): Promise<Bindings> {
     return {
       ...await this.#mapsOf(scene, planFrame(scene).hasTargets ? TARGET_NAMES : []),
       targetsOrigin: [0, 0],

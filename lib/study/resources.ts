@@ -9,7 +9,6 @@ import { sliceTexture } from "../assets/texture_tools.ts";
 import type { Gpu } from "../render/gpu.ts";
 import { DEPTH_FORMAT } from "../render/pipelines.ts";
 import { asUploaded, downloadTexture, uploadFormOf } from "../render/texture_upload.ts";
-
 import { DRAWN_SLOTS, isShadowSource } from "../scene/drawn_textures.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";

@@ -1,4 +1,3 @@
-import { captureOnGpu } from "../render/probe_pass.ts";
 import { partOfTriangle, planFrame } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Readings } from "./readings.ts";
@@ -62,14 +61,7 @@ export async function readTermFields(
       samples[i * 3 + 1] = pixelOfLayer[layer] % width + 0.5;
       samples[i * 3 + 2] = Math.floor(pixelOfLayer[layer] / width) + 0.5;
     });
-    const found = await captureOnGpu(
-      readings.renderer.gpu,
-      plan,
-      run,
-      captures,
-      samples,
-      await readings.targetBindings(scene),
-    );
+    const found = await readings.capture(scene, run, captures, samples);
     layers.forEach((layer, i) => {
       const pixel = pixelOfLayer[layer];
       if (!found[0].executed[i] || layer < frontLayer[pixel]) return;

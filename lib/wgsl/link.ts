@@ -21,8 +21,7 @@ export interface Linked {
   readonly source: MappedText;
   readonly hash: string;
   readonly entryPoints: readonly string[];
-  readonly resources: readonly Resource[];
-  /** The same by bind group. A resource's place in its group is its binding. */
+  /** Its resources by bind group. A resource's place in its group is its binding. */
   readonly groups: readonly (readonly Resource[])[];
 }
 
@@ -44,8 +43,7 @@ function outlastsFrame({ space, declaration }: Resource): boolean {
 
 /** Joins the declarations that a program reaches, and numbers its bindings. */
 export const link: (program: Program) => Linked = memoByIdentity((program) => {
-  const resources = resourcesOf(program);
-  const groups = [...Map.groupBy(resources, outlastsFrame).values()];
+  const groups = [...Map.groupBy(resourcesOf(program), outlastsFrame).values()];
   const places = new Map(
     groups.flatMap((members, group) =>
       members.map(({ declaration }, binding) =>
@@ -82,7 +80,7 @@ export const link: (program: Program) => Linked = memoByIdentity((program) => {
 
   const source = MappedText.join([...parts, ...helpers]);
   const entryPoints = program.entries.map((entry) => names.get(entry.name.ident)!);
-  return { source, hash: sha256(source.text), entryPoints, resources, groups };
+  return { source, hash: sha256(source.text), entryPoints, groups };
 });
 
 function startOf(elem: wesl.DeclarationElem): number {

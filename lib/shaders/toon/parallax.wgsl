@@ -7,10 +7,9 @@ fn flowParallax(surface: Surface) -> vec2f {
   const LAYERS = 8.0;
   const STEPS = 10;
   let NoV = dot(surface.view, surface.normal);
-  // A back face's frame is turned over, and its UVs are not.
-  let side = surface.handedness * sign(dot(cross(surface.normal, surface.tangent), surface.bitangent));
-  // V runs against the bitangent. The floor bounds the slope at the contour.
-  let slope = side * vec2f(-dot(surface.view, surface.tangent), dot(surface.view, surface.bitangent)) / max(NoV, 0.05);
+  // V runs against the bitangent, and a back face's frame is turned over while its UVs are not.
+  // The floor bounds the slope at the contour.
+  let slope = surface.facing * vec2f(-dot(surface.view, surface.tangent), dot(surface.view, surface.bitangent)) / max(NoV, 0.05);
   let start = surface.uv.xy - slope * parameters.parallaxDepth;
   let stride = slope * parameters.parallaxDepth / LAYERS;
   let facing = smoothstep(0.0, 1.0, NoV);
