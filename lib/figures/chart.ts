@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { Drawing } from "../study/drawing.ts";
+import type { Source } from "../study/source.ts";
 import { Figure } from "./figure.ts";
 import { document, formatNumber, svg } from "./markup.ts";
 import { FAINT_INK, FONT_FAMILY, page, pageToPng, wrap } from "./page.ts";
@@ -11,7 +11,7 @@ export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption"
   /** What it shows, and in which colour domain. It is written beneath. */
   readonly caption: string;
   /** The frames that it was measured on, for the manifest. */
-  readonly sources?: Readonly<Record<string, Drawing>>;
+  readonly sources?: Readonly<Record<string, Source>>;
 }
 
 const MARGIN = 16;
@@ -101,7 +101,7 @@ export async function chartFigure(given: ChartOptions): Promise<Figure> {
     throw new TypeError("Cannot make a chart: give it a title, a caption and marks.");
   }
   for (const [role, source] of Object.entries(sources)) {
-    if (source?.scene) continue;
+    if (source && ("scene" in source || "citation" in source)) continue;
     throw new TypeError(`Cannot make a chart: "${role}" is not a frame. Is an await missing?`);
   }
   const plot = drawPlot(options);

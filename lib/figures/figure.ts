@@ -1,4 +1,4 @@
-import type { Drawing } from "../study/drawing.ts";
+import type { Source } from "../study/source.ts";
 
 /** Samples for each pixel of a figure, each way. */
 export const FIGURE_SUPERSAMPLE = 2;
@@ -9,7 +9,7 @@ export class Figure {
     /** What it shows, and in which colour domain. */
     readonly caption: string,
     /** The frames that it was made from, by their roles. */
-    readonly sources: Readonly<Record<string, Drawing>>,
+    readonly sources: Readonly<Record<string, Source>>,
     readonly png: Uint8Array,
     /** Plots have a vector form as well. */
     readonly svg?: string,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { sceneId } from "../scene/scene.ts";
 import { hashOf, sha256 } from "../support/hash.ts";
 import type { Drawing } from "../study/drawing.ts";
+import { type Citation, type Foreign, isForeign } from "../study/source.ts";
 import { Figure } from "./figure.ts";
 import { originOf, type Table, tableToCsv } from "./tables.ts";
 
@@ -36,6 +37,8 @@ export interface Manifest {
     readonly expansions: readonly string[];
     readonly fallbacks: readonly string[];
   }>;
+  /** Data from elsewhere. A figure names one by its id, as it does a frame. */
+  readonly captures: Record<string, Citation>;
   readonly numbers: Readonly<Record<string, number>>;
 }
 
@@ -66,7 +69,15 @@ export async function writeFigureSet(
     }
   }
 
-  const manifest: Manifest = { format: 1, name, adapter, figures: {}, frames: {}, numbers };
+  const manifest: Manifest = {
+    format: 1,
+    name,
+    adapter,
+    figures: {},
+    frames: {},
+    captures: {},
+    numbers,
+  };
   const files = new Map<string, string | Uint8Array>();
   for (const [id, item] of Object.entries(items)) {
     const contents = Object.entries(contentsOf(id, item));
@@ -77,8 +88,11 @@ export async function writeFigureSet(
       files: Object.fromEntries(contents.map(([file, content]) => [file, sha256(content)])),
       frames: Object.fromEntries(
         Object.entries(sources).map((
-          [role, drawing],
-        ) => [role, recordFrame(manifest, id, drawing)]),
+          [role, source],
+        ) => [
+          role,
+          isForeign(source) ? recordCapture(manifest, source) : recordFrame(manifest, id, source),
+        ]),
       ),
     };
   }
@@ -93,6 +107,12 @@ function contentsOf(id: string, item: unknown): Record<string, string | Uint8Arr
   }
   if (item instanceof ColumnTable) return { [`${id}.csv`]: tableToCsv(item) };
   throw new TypeError(`Cannot export ${id}: it is not a frame, a figure or a table.`);
+}
+
+function recordCapture(manifest: Manifest, { citation }: Foreign): string {
+  const id = hashOf(citation);
+  manifest.captures[id] = citation;
+  return id;
 }
 
 function recordFrame(

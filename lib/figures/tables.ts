@@ -1,5 +1,5 @@
 import * as aq from "arquero";
-import type { Drawing } from "../study/drawing.ts";
+import type { Source } from "../study/source.ts";
 import { formatNumber, html } from "./markup.ts";
 
 /** An arquero table. */
@@ -8,7 +8,7 @@ export type Table = aq.ColumnTable;
 /** What a table holds, and the frames that it was measured on. */
 export interface TableOrigin {
   readonly caption: string;
-  readonly sources: Readonly<Record<string, Drawing>>;
+  readonly sources: Readonly<Record<string, Source>>;
 }
 
 /** The origin travels as a parameter, which arquero hands on to every table derived from this one. */

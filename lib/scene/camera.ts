@@ -8,9 +8,13 @@ export const CAMERA_SCHEMA = z.strictObject({
   target: VEC3_SCHEMA,
   /** Vertical, in degrees. */
   fieldOfView: z.number().gt(0).lt(180),
+  /** Degrees about the line of sight, anticlockwise as the camera sees it. */
+  roll: z.number().optional(),
+  /** Moves the picture right and up, in half frames, as a jittered or off-centre projection does. */
+  shift: z.tuple([z.number(), z.number()]).readonly().optional(),
 }).readonly();
 
-/** A perspective camera with Y up. */
+/** A perspective camera, with Y up unless it is rolled. */
 export type Camera = z.infer<typeof CAMERA_SCHEMA>;
 
 /** Width and height in pixels. */
@@ -34,19 +38,20 @@ const FIELD_OF_VIEW = 30;
 const MARGIN = 1.06;
 
 /** The rotation from world space to a frame whose Z is `backward`, with Y up where it can be. */
-export function rotationTo(backward: Vec3): mat4 {
+export function rotationTo(backward: Vec3, roll = 0): mat4 {
   const isVertical = Math.hypot(backward[0], backward[2]) < 1e-4;
-  return mat4.lookAt(
+  const upright = mat4.lookAt(
     [],
     [0, 0, 0],
     vec3.negate([], backward),
     isVertical ? [0, 0, -backward[1]] : [0, 1, 0],
   );
+  return mat4.multiply([], mat4.fromZRotation([], -roll * Math.PI / 180), upright);
 }
 
 /** The axes of a `View` that looks against a direction. */
-export function screenAxes(backward: Vec3): Pick<View, "backward" | "right" | "up"> {
-  const m = rotationTo(backward);
+export function screenAxes(backward: Vec3, roll = 0): Pick<View, "backward" | "right" | "up"> {
+  const m = rotationTo(backward, roll);
   return { backward, right: [m[0], m[4], m[8]], up: [m[1], m[5], m[9]] };
 }
 
@@ -55,7 +60,7 @@ export function unit(direction: ArrayLike<number>): Vec3 {
 }
 
 export function cameraView(
-  { position, target, fieldOfView }: Camera,
+  { position, target, fieldOfView, roll, shift = [0, 0] }: Camera,
   size: Size,
   footprint: number,
 ): View {
@@ -72,8 +77,8 @@ export function cameraView(
     focal,
     0,
     0,
-    0,
-    0,
+    -shift[0],
+    -shift[1],
     0,
     -1,
     0,
@@ -81,11 +86,11 @@ export function cameraView(
     near,
     0,
   ];
-  const worldToEye = mat4.translate([], rotationTo(backward), vec3.negate([], position));
+  const worldToEye = mat4.translate([], rotationTo(backward, roll), vec3.negate([], position));
   return {
     worldToClip: mat4.multiply([], projection, worldToEye) as number[],
     eye: position,
-    ...screenAxes(backward),
+    ...screenAxes(backward, roll),
     focal,
     size,
     footprint,

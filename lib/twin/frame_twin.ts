@@ -64,23 +64,24 @@ export class FrameTwin {
 
   /** A function that composites one pixel's fragments, before they are stored. It reuses its array. */
   pixelShader({ width, starts, faces }: Layers): (pixel: number) => Float64Array {
-    const shaders = new Map(this.plan.runs.flatMap((run) => {
-      const shader = {
+    // Bound when first met, since a few pixels need few of the materials.
+    const shaders: { twin: Twin; isLayer: boolean; blending: number }[] = [];
+    const shaderOf = (face: number): typeof shaders[number] => {
+      const run = this.#runOf(face);
+      return {
         twin: this.#material(run, "shade::shadeFragment"),
         isLayer: isBlended(run.state),
         blending: blendingOf(run.state),
       };
-      return run.parts.map((part) => [part, shader]);
-    }));
+    };
     const blend = this.shared("passes::composite::blend");
     const [fragment, pair] = [new Float64Array(4), new Float64Array(9)];
     const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4, 8)];
     return (pixel) => {
       color.fill(0);
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
-        const { twin, isLayer, blending } = shaders.get(
-          partOfTriangle(this.plan.geometry, faces[layer] >>> 1),
-        )!;
+        const part = partOfTriangle(this.plan.geometry, faces[layer] >>> 1);
+        const { twin, isLayer, blending } = shaders[part] ??= shaderOf(faces[layer]);
         fragment[0] = faces[layer];
         fragment[1] = pixel % width + 0.5;
         fragment[2] = Math.floor(pixel / width) + 0.5;

@@ -1,15 +1,8 @@
 import { extname, join } from "node:path";
-import { readGltf, UnsupportedContent } from "../../assets/gltf.ts";
 import type { Lab } from "../../notebook/lab.ts";
-import { type Check, mismatches } from "./check.ts";
+import type { Check } from "./check.ts";
+import { checkModel, type ModelEntry } from "./models.ts";
 import { checkTextureFile, type TextureEntry } from "./textures.ts";
-
-interface ModelEntry {
-  readonly triangles: number;
-  readonly materials: number;
-  readonly joints: number;
-  readonly animations: number;
-}
 
 /** The contents of `expected.json`: lists of files, with what each holds. */
 export type Expected = Readonly<
@@ -38,22 +31,4 @@ export function fileChecks(lab: Lab, folder: string, expected: Expected): Check[
       return { group, name };
     })
   );
-}
-
-async function checkModel(path: string, entry: ModelEntry): Promise<string[] | "skipped"> {
-  try {
-    const { meshes, materials, skins, animations } = await readGltf(path);
-    const counts = {
-      triangles: meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0),
-      materials: materials.filter(({ isDefault }) => !isDefault).length,
-      joints: new Set(skins.flatMap(({ joints }) => joints)).size,
-      animations: animations.length,
-    };
-    return Object.entries(counts).flatMap(([name, count]) =>
-      mismatches(`the count of ${name}`, count, entry[name as keyof ModelEntry], 0)
-    );
-  } catch (error) {
-    if (error instanceof Error && error.cause instanceof UnsupportedContent) return "skipped";
-    throw error;
-  }
 }
