@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Image } from "../assets/image.ts";
+
 import type { Rectangle } from "../scene/frame_plan.ts";
 import { selectParts } from "../scene/parts.ts";
 import { checked } from "../support/checked.ts";
@@ -8,10 +8,12 @@ import { unknownName } from "../support/names.ts";
 import { BASELINE, type ExperimentData } from "../study/experiment.ts";
 import { luminanceReader } from "../study/luminance.ts";
 import type { Readings } from "../study/readings.ts";
-import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { isForeign } from "../study/source.ts";
+import { Figure } from "./figure.ts";
 import { formatNumber, percent } from "./markup.ts";
 import { locationPanel, markerElements } from "./location.ts";
 import { paint, scheme, stripOf } from "./palette.ts";
+import { cut, referenceView } from "./reference_crop.ts";
 import { type Panel, sheet } from "./sheet.ts";
 import { baselineTitle, framesOf } from "./sources.ts";
 
@@ -50,7 +52,7 @@ export async function cropFigure(
       shown.slice(1).map(({ variant }) => [variant, data.variants[variant]]),
     ),
   });
-  const scenes = Object.values(sources).map(({ scene }) => scene);
+  const scenes = Object.values(sources).flatMap((source) => isForeign(source) ? [] : source.scene);
   if (
     new Set(scenes.map(({ camera, size, display }) => hashOf([camera, size, display]))).size > 1
   ) {
@@ -59,10 +61,11 @@ export async function cropFigure(
     );
   }
   const [width, height] = scenes[0].size;
-  const [truth, start] = await Promise.all(
-    scenes.slice(0, 2).map(async (scene) => luminanceReader(scene, await readings.linear(scene))),
-  );
-  const stops = (x: number, y: number): number => Math.log2(start(x, y) / truth(x, y));
+  const { scene: baseline } = data.baseline;
+  const reference = await referenceView(readings, data.reference, baseline);
+  const start = luminanceReader(baseline, await readings.linear(baseline));
+  const stops = (x: number, y: number): number =>
+    Math.log2(start(x, y) / reference.luminanceAt(x, y));
 
   const [boxWidth, boxHeight] = [Math.min(size, width), Math.min(size, height)];
   const [centreX, centreY] = await centreOf(
@@ -80,10 +83,12 @@ export async function cropFigure(
   };
 
   const pictures = await Promise.all(
-    scenes.map((scene) => readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE)),
+    scenes.slice(-shown.length).map((scene) =>
+      readings.renderer.readPicture(scene, reference.supersample)
+    ),
   );
   const headings = [
-    { title: "Reference", note: `Original pixels, shown ${zoom}×` },
+    { title: reference.title, note: `Original pixels, shown ${zoom}×` },
     ...shown.map(({ variant, meanError, points }, i) => ({
       title: `${String.fromCharCode(65 + i % 26)}: ${i === 0 ? baselineTitle(data) : variant}`,
       note: `Mean error ${percent(meanError)} over ${points} points`,
@@ -93,12 +98,16 @@ export async function cropFigure(
     .map(({ point, x, y }) => ({ label: String(point), x: x! - box.x, y: y! - box.y }))
     .filter(({ x, y }) => x >= 0 && y >= 0 && x < box.width && y < box.height);
   const panels: Panel[] = [
-    ...pictures.map((picture, i) => ({ ...headings[i], image: cut(picture, box), zoom })),
+    ...[await reference.crop(box), ...pictures.map((picture) => cut(picture, box))].map((
+      image,
+      i,
+    ) => ({ ...headings[i], image, zoom })),
     locationPanel(pictures[0], box, size * zoom),
     { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
-  const caption =
-    "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";
+  const caption = isForeign(data.reference)
+    ? "The same surface in the capture and in each frame, after one exposure and display transform, and not otherwise processed. The ratio map is scene-linear, between corresponding points."
+    : "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";
   return new Figure(caption, sources, await sheet(panels, panels.length === 4 ? 2 : COLUMNS));
 }
 
@@ -150,15 +159,6 @@ async function centreOf(
   );
   const best = cells[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
   return [best.x, best.y];
-}
-
-function cut({ width, data }: Image, box: Rectangle): Image {
-  const pixels = new Uint8Array(box.width * box.height * 4);
-  for (let row = 0; row < box.height; row++) {
-    const from = ((box.y + row) * width + box.x) * 4;
-    pixels.set(data.subarray(from, from + box.width * 4), row * box.width * 4);
-  }
-  return { width: box.width, height: box.height, data: pixels };
 }
 
 function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): Panel {

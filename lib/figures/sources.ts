@@ -1,19 +1,21 @@
-import type { Drawing } from "../study/drawing.ts";
 import type { ExperimentPlan } from "../study/experiment.ts";
+import { isForeign, type Source } from "../study/source.ts";
 
 const LONGEST_TITLE = 60;
 
 /** The frames of an experiment, by their roles. */
 export function framesOf(
   { reference, baseline, variants }: ExperimentPlan,
-): Record<string, Drawing> {
+): Record<string, Source> {
   const named = Object.entries(variants).map(([name, drawing]) => [`variant: ${name}`, drawing]);
   return { reference, baseline, ...Object.fromEntries(named) };
 }
 
 /** The names of the changes that the baseline has and the reference does not, in one line. */
 export function baselineTitle({ reference, baseline }: ExperimentPlan): string {
-  const shared = new Set(reference.scene.history.map(({ hash }) => hash));
+  const shared = new Set(
+    (isForeign(reference) ? [] : reference.scene.history).map(({ hash }) => hash),
+  );
   const names = new Set(
     baseline.scene.history.filter(({ hash }) => !shared.has(hash)).map(({ change }) => change),
   );

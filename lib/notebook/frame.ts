@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { ColumnTable } from "arquero";
 import { typeToString } from "wesl/core";
 
 import { encodePng } from "../assets/files/png.ts";
@@ -15,6 +16,13 @@ import type { Change } from "../scene/change.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import type { CaptureFiles } from "../study/capture/capture_files.ts";
+import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
+import {
+  type MeasuredOptions,
+  type MeasuredPoints,
+  readMeasuredPoints,
+} from "../study/measured_points.ts";
 import { carryPoints } from "../study/carry.ts";
 import { driftBetween, type DriftOptions } from "../study/drift.ts";
 import { lookupsAt } from "../study/lookups.ts";
@@ -129,6 +137,23 @@ export class Frame implements Drawing {
     await writeTexture(path, format === "dds" ? convertTexture(pixels, this.scene.target) : pixels);
   }
 
+  /** Writes the files that a frame debugger would, for `lab.capture` to read as a planted reference. */
+  async plant(options?: PlantOptions): Promise<CaptureFiles> {
+    if (!this.valid) {
+      throw new Error(`Cannot plant an invalid frame: ${this.faults.join(" and ")}.`);
+    }
+    return await plantCapture(this.#readings, this.scene, options);
+  }
+
+  /** A CSV file, a table or rows of measured points on this frame's surface, as a reference. */
+  async measured(
+    table: string | Table | readonly object[],
+    options?: MeasuredOptions,
+  ): Promise<MeasuredPoints> {
+    const rows = table instanceof ColumnTable ? table.objects() : table;
+    return readMeasuredPoints(await this.#readings.surveyor(this.scene), rows, options);
+  }
+
   /** Every term of its materials, in dataflow order, with its type and provenance. */
   terms(): Table {
     return tableOf(
@@ -157,12 +182,9 @@ export class Frame implements Drawing {
 
   /** The front point under a pixel. */
   async pointAt(x: number, y: number): Promise<Point> {
-    const surveyor = await this.#readings.surveyor(this.scene);
-    const face = Number.isInteger(x) && Number.isInteger(y)
-      ? surveyor.visibleFaceAt(x, y, [...this.scene.parts.keys()])
-      : undefined;
-    if (face === undefined) throw new RangeError(`No surface is at pixel (${x}, ${y}).`);
-    return surveyor.pointAt(face, x, y);
+    return (await this.#readings.surveyor(this.scene)).frontPointAt(x, y, [
+      ...this.scene.parts.keys(),
+    ]);
   }
 
   /** Carries points into another frame of the same meshes: how far each moves, and whether it is visible there. */
@@ -270,7 +292,7 @@ export class Frame implements Drawing {
   }
 }
 
-function frameOf(given: Frame, action: string): Frame {
+export function frameOf(given: Frame, action: string): Frame {
   if (given instanceof Frame) return given;
   throw new TypeError(`Cannot ${action}: the other side is not a frame. Is an await missing?`);
 }

@@ -19,7 +19,15 @@ import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
 import { entryNamed } from "../support/names.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import { type CaptureFiles, readCapture } from "../study/capture/capture_files.ts";
+import { runDiagnosis } from "../study/diagnosis.ts";
+import { type FactorialPlan, runFactorial } from "../study/factorial.ts";
+import { type FitPlan, runFit } from "../study/fit.ts";
+import type { TrialPlan } from "../study/trial.ts";
+import { CapturedFrame } from "./captured_frame.ts";
+import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Frame } from "./frame.ts";
+import { checkSides, type Truth } from "./sides.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
 
@@ -99,22 +107,34 @@ export class Lab {
     return await Frame.draw(this.#readings, scene, changes);
   }
 
+  /** Another program's frame: a colour target, and any depth target and mesh CSV files. */
+  async capture(files: CaptureFiles): Promise<CapturedFrame> {
+    return new CapturedFrame(await readCapture(files));
+  }
+
   /** Compares a baseline and its variants with a reference, point by point. */
-  async experiment(plan: ExperimentPlan<Frame>): Promise<Result> {
-    const { reference, baseline, variants = {} } = plan;
-    for (
-      const [role, frame] of [
-        ...Object.entries({ reference, baseline }),
-        ...Object.entries(variants),
-      ]
-    ) {
-      if (!(frame instanceof Frame)) {
-        throw new TypeError(
-          `Cannot run the experiment: "${role}" is not a frame. Is an await missing?`,
-        );
-      }
-    }
+  async experiment(plan: ExperimentPlan<Frame, Truth>): Promise<Result> {
+    const { variants = {} } = plan;
+    checkSides(plan, "run the experiment", variants);
     return new Result(this.#readings, await runExperiment(this.#readings, { ...plan, variants }));
+  }
+
+  /** Runs every combination of some changes, and gives each its share of the error. */
+  async factorial(plan: FactorialPlan<Frame, Truth>): Promise<Factorial> {
+    const sources = checkSides(plan, "run the factorial");
+    return new Factorial(await runFactorial(this.#readings, plan), sources);
+  }
+
+  /** Recovers parameters from a reference, by least squares on the twin. */
+  async fit(plan: FitPlan<Frame, Truth>): Promise<Fit> {
+    const sources = checkSides(plan, "fit");
+    return new Fit(await runFit(this.#readings, plan), sources);
+  }
+
+  /** Tries the usual suspects on every slot, and ranks them by the error that they remove. */
+  async diagnose(plan: TrialPlan<Frame, Truth>): Promise<Diagnosis> {
+    const sources = checkSides(plan, "diagnose");
+    return new Diagnosis(await runDiagnosis(this.#readings, plan), sources);
   }
 
   /** Frames side by side under their titles: an object, or a list of pairs. */

@@ -1,10 +1,17 @@
 import { cropFigure, type CropOptions } from "../figures/crops.ts";
 import { errorPlot } from "../figures/error_plot.ts";
 import type { Figure } from "../figures/figure.ts";
+import { percent } from "../figures/markup.ts";
 import { framesOf } from "../figures/sources.ts";
 import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import { unknownName } from "../support/names.ts";
-import type { ExperimentData, PointRow, SummaryRow } from "../study/experiment.ts";
+import { bootstrapMean, type BootstrapOptions } from "../support/statistics.ts";
+import {
+  BASELINE,
+  type ExperimentData,
+  type PointRow,
+  type SummaryRow,
+} from "../study/experiment.ts";
 import type { Readings } from "../study/readings.ts";
 
 /** What an experiment found. */
@@ -28,6 +35,37 @@ export class Result {
       caption: "Mean absolute error of the scene-linear luminance ratio.",
       sources,
     });
+  }
+
+  /** For each variant, 95% bootstrap intervals of its mean error, and of what it takes off the baseline's. */
+  intervals(options?: BootstrapOptions): Table {
+    const { rows, summary } = this.#data;
+    return tableOf(
+      summary.map(({ variant }) => {
+        const counted = rows.filter((row) => row.variant === variant && row.outcome !== "excluded");
+        const error = bootstrapMean(counted.map(({ error }) => error), options);
+        const gains = variant === BASELINE
+          ? []
+          : counted.map(({ point, error }) => rows[point - 1].error! - error!);
+        const gain = bootstrapMean(gains, options);
+        return {
+          variant,
+          points: error.count,
+          meanError: error.mean,
+          low: error.low,
+          high: error.high,
+          gain: gain.mean,
+          gainLow: gain.low,
+          gainHigh: gain.high,
+        };
+      }),
+      {
+        caption: `Mean absolute error of the scene-linear luminance ratio, with ${
+          percent(options?.level ?? 0.95)
+        } bootstrap intervals over the points.`,
+        sources: framesOf(this.#data),
+      },
+    );
   }
 
   /** One variant's summary and points as plain objects. The baseline is `"baseline"`. */

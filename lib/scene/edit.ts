@@ -48,7 +48,10 @@ export type SceneEdit =
   | { kind: "target"; format: Target }
   | { kind: "size"; size: Size };
 
-export type Edit = Readonly<((MaterialEdit | PoseEdit) & PartOptions) | SceneEdit>;
+/** A fitted value is marked, so that every record of it grades it as compensation. */
+export type Edit = Readonly<
+  (((MaterialEdit | PoseEdit) & PartOptions) | SceneEdit) & { isFitted?: boolean }
+>;
 
 export interface PartOptions {
   /** Names of parts, of their materials or of nodes above them. By default, every part that has the target. */
@@ -60,7 +63,7 @@ export function describeEdit(edit: Edit): string {
   const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
   return `${edit.kind}${"target" in edit ? ` ${edit.target}` : ""}${where} = ${
     replacementText(edit)
-  }`;
+  }${edit.isFitted ? " (fitted: compensation)" : ""}`;
 }
 
 function replacementText(edit: Edit): string {

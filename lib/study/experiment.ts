@@ -1,21 +1,33 @@
 import { differencesBetween } from "../scene/differences.ts";
+import { mean } from "../support/statistics.ts";
 
 import { countChangedPixels, type Drawing, haveIdenticalInputs } from "./drawing.ts";
-import { luminanceReader } from "./luminance.ts";
+
 import { checkPoints, checkSameMeshes, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
+import {
+  faultsOf,
+  type Observation,
+  observeDrawing,
+  observeReference,
+  pointsFor,
+  type Reference,
+  snapNote,
+} from "./reference.ts";
+import { isForeign } from "./source.ts";
 import { farthest, type StepCounter, stepCounter } from "./steps.ts";
 
 /** The `variant` of the baseline's own rows. */
 export const BASELINE = "baseline";
 
-export interface ExperimentPlan<F = Drawing> {
-  /** What is taken as right. It must be of the same meshes, so that points correspond by triangle. */
-  readonly reference: F;
+export interface ExperimentPlan<F = Drawing, R = Reference> {
+  /** What is taken as right. A frame must be of the same meshes, so that points correspond by triangle. */
+  readonly reference: R;
   /** What each variant is judged against. */
   readonly baseline: F;
   readonly variants: Readonly<Record<string, F>>;
-  readonly points: readonly Point[];
+  /** By default, those of a reference that is a table. */
+  readonly points?: readonly Point[];
 }
 
 export type Outcome = "improved" | "worsened" | "unchanged" | "excluded";
@@ -63,7 +75,7 @@ export interface SummaryRow {
   readonly note: string | null;
 }
 
-export interface ExperimentData extends ExperimentPlan {
+export interface ExperimentData extends Required<ExperimentPlan> {
   readonly rows: readonly PointRow[];
   readonly summary: readonly SummaryRow[];
 }
@@ -71,34 +83,28 @@ export interface ExperimentData extends ExperimentPlan {
 /** A difference in error this small is float32 rounding, and counts as none. */
 const ROUNDING = 1e-5;
 
-interface Measure {
-  readonly x?: number;
-  readonly y?: number;
-  readonly luminance?: number;
-  readonly color?: Float32Array;
-  readonly reason?: string;
-}
-
 export async function runExperiment(
   readings: Readings,
   plan: ExperimentPlan,
 ): Promise<ExperimentData> {
   const { reference, baseline, variants } = plan;
-  const points = checkPoints(plan.points);
+  const points = checkPoints(pointsFor(reference, plan.points) ?? []);
   if (Object.keys(variants).length === 0 || Object.hasOwn(variants, BASELINE)) {
     throw new RangeError(
       `Cannot run the experiment: give at least one variant, and name none "${BASELINE}".`,
     );
   }
-  const truth = await measure(readings, reference, points, "the reference");
-  const countSteps = stepCounter(reference.scene);
+  for (const [variant, { scene }] of Object.entries(variants)) {
+    checkSameMeshes(baseline.scene, scene, `compare "${variant}" with the baseline`);
+  }
+  const truth = await observeReference(readings, reference, baseline.scene, points);
+  const countSteps = isForeign(reference) ? undefined : stepCounter(reference.scene);
   const rows: PointRow[] = [];
   const summary: SummaryRow[] = [];
 
   for (const [variant, drawing] of [[BASELINE, baseline] as const, ...Object.entries(variants)]) {
-    checkSameMeshes(reference.scene, drawing.scene, `compare "${variant}" with the reference`);
     const isBaseline = variant === BASELINE;
-    const measures = await measure(
+    const measures = await observeDrawing(
       readings,
       drawing,
       points,
@@ -110,20 +116,18 @@ export async function runExperiment(
     rows.push(...own);
 
     const counted = own.filter(({ outcome }) => outcome !== "excluded");
-    const mean = (errors: (number | null)[]): number | null =>
-      errors.length === 0
-        ? null
-        : errors.reduce((sum: number, error) => sum + error!, 0) / errors.length;
+
     const tally = (wanted: Outcome): number | null =>
       isBaseline ? null : own.filter(({ outcome }) => outcome === wanted).length;
     const changedPixels = isBaseline
       ? null
       : await countChangedPixels(readings, baseline.scene, drawing.scene);
     const identicalInputs = haveIdenticalInputs(baseline.scene, drawing.scene);
-    const faults = [...new Set([reference, baseline, drawing].flatMap(({ faults }) => faults))];
+    const faults = [...new Set([reference, baseline, drawing].flatMap(faultsOf))];
     const differences = differencesBetween(baseline.scene, drawing.scene);
     const notes = [
       ...faults.map((fault) => `Invalid: ${fault}.`),
+      isBaseline && snapNote(truth),
       changedPixels === 0 && "It alters no pixel.",
       !identicalInputs &&
       "Visibility differs, so these are nearby samples and not identical inputs.",
@@ -135,8 +139,8 @@ export async function runExperiment(
     summary.push({
       variant,
       points: counted.length,
-      meanError: mean(counted.map(({ error }) => error)),
-      baselineError: mean(counted.map(({ point }) => rows[point - 1].error)),
+      meanError: mean(counted.map(({ error }) => error!)),
+      baselineError: mean(counted.map(({ point }) => rows[point - 1].error!)),
       improved: tally("improved"),
       worsened: tally("worsened"),
       unchanged: tally("unchanged"),
@@ -150,41 +154,16 @@ export async function runExperiment(
   return { reference, baseline, variants, points, rows, summary };
 }
 
-async function measure(
-  readings: Readings,
-  { scene, faults }: Drawing,
-  points: readonly Point[],
-  role: string,
-): Promise<Measure[]> {
-  const [surveyor, image] = await Promise.all([readings.surveyor(scene), readings.linear(scene)]);
-  const luminanceAt = luminanceReader(scene, image);
-  return points.map((point) => {
-    const sighting = surveyor.sight(point);
-    if (sighting.reason !== undefined) return { reason: `${sighting.reason} in ${role}` };
-    const { x, y, face } = sighting;
-    if (!surveyor.showsThrough(face, x, y)) {
-      return { x, y, reason: `no part of its pixel in ${role}` };
-    }
-    return faults.length > 0 ? { x, y, reason: `${role} is invalid` } : {
-      x,
-      y,
-      luminance: luminanceAt(x, y),
-      color: image.data.subarray(4 * (y * image.width + x)),
-    };
-  });
-}
-
 function pointRow(
   variant: string,
   index: number,
   point: Point,
-  truth: Measure,
-  own: Measure,
+  truth: Observation,
+  own: Observation,
   countSteps?: StepCounter,
   baseline?: PointRow,
 ): PointRow {
-  const unmeasured = truth.reason ?? own.reason ??
-    (truth.luminance! > 0 ? null : "the reference has no luminance");
+  const unmeasured = truth.reason ?? own.reason;
   const ratio = unmeasured ? null : own.luminance! / truth.luminance!;
   const error = ratio === null ? null : Math.abs(ratio - 1);
   const reason = unmeasured ?? baseline?.reason ?? null;

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Layers } from "../scene/layers.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
+import { scramble } from "../support/statistics.ts";
 import type { Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm } from "./term_lookup.ts";
@@ -17,14 +19,45 @@ const PICK_SCHEMA = z.strictObject({
 
 export type PickOptions = z.input<typeof PICK_SCHEMA>;
 
-/** A well-mixed 26-bit number, so that it and a pixel's index fit one double exactly. */
-function rank(seed: number, x: number, y: number): number {
-  let h = Math.imul(seed, 0x9e3779b1) ^ Math.imul(x, 0x85ebca6b) ^ Math.imul(y, 0xc2b2ae35);
-  for (const factor of [0x7feb352d, 0x846ca68b, 0x9e3779b1]) h = Math.imul(h ^ h >>> 15, factor);
-  return h >>> 6;
+const PIXEL_RANGE = 2 ** 26;
+
+/** The covered pixels in an order that depends on nothing but the seed and their positions. */
+function* shuffledPixels(
+  { width, height, starts, faces }: Layers,
+  seed: number,
+): Generator<[number, number]> {
+  const order = new Float64Array(Math.min(faces.length, width * height));
+  let covered = 0;
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    if (starts[pixel] === starts[pixel + 1]) continue;
+    // A rank of 26 bits and a pixel's index fit one double exactly.
+    order[covered++] =
+      (scramble(seed, pixel % width, Math.floor(pixel / width)) >>> 6) * PIXEL_RANGE + pixel;
+  }
+  for (const ranked of order.subarray(0, covered).sort()) {
+    yield [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
+  }
 }
 
-const PIXEL_RANGE = 2 ** 26;
+/** As many as `count` points on each of some parts, so that a small part weighs as much as a large one. */
+export function pickOnEachPart(
+  surveyor: Surveyor,
+  parts: readonly number[],
+  count: number,
+  seed: number,
+): Point[] {
+  const picked = new Map(parts.map((part): [number, Point[]] => [part, []]));
+  let wanting = parts;
+  for (const [x, y] of shuffledPixels(surveyor.layers, seed)) {
+    const face = surveyor.visibleFaceAt(x, y, wanting);
+    if (face === undefined || !surveyor.isInterior(face, x, y)) continue;
+    const part = surveyor.partOf(face);
+    if (picked.get(part)!.push(surveyor.pointAt(face, x, y)) === count) {
+      wanting = wanting.filter((one) => one !== part);
+    }
+  }
+  return [...picked.values()].flat();
+}
 
 /** Visible points away from edges, chosen by a hash of seed and position, so the same on any adapter. */
 export async function pickPoints(
@@ -36,18 +69,8 @@ export async function pickPoints(
   const parts = selectParts(scene, part);
   const surveyor = await readings.surveyor(scene);
   const conditions = Object.entries(where).map(([name, range]) => condition(surveyor, name, range));
-  const { width, height, starts, faces } = surveyor.layers;
-
-  const order = new Float64Array(Math.min(faces.length, width * height));
-  let covered = 0;
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    if (starts[pixel] === starts[pixel + 1]) continue;
-    order[covered++] = rank(seed, pixel % width, Math.floor(pixel / width)) * PIXEL_RANGE + pixel;
-  }
-
   const points: Point[] = [];
-  for (const ranked of order.subarray(0, covered).sort()) {
-    const [x, y] = [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
+  for (const [x, y] of shuffledPixels(surveyor.layers, seed)) {
     const face = surveyor.visibleFaceAt(x, y, parts);
     if (
       face === undefined || !conditions.every((holds) => holds(face, x, y)) ||

@@ -1,7 +1,7 @@
 import { mat3 } from "gl-matrix";
 import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
-import { partOfTriangle } from "../scene/frame_plan.ts";
+import { type FramePlan, partOfTriangle } from "../scene/frame_plan.ts";
 import { facesAt, type Layers } from "../scene/layers.ts";
 import { VEC3_SCHEMA } from "../scene/pose.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -57,6 +57,18 @@ const FAINTEST_SHARE = 1 / 256;
 
 export function checkPoints(points: readonly Point[]): readonly Point[] {
   return checked(POINTS, points, "use these points");
+}
+
+/** The index of a point's part, if that has its triangle. */
+export function partOfPoint(
+  { scene, geometry }: FramePlan,
+  { part: name, triangle }: Point,
+): number {
+  const part = scene.parts.findIndex((candidate) => candidate.name === name);
+  if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
+  const { triangleCount } = geometry.ranges[part];
+  if (triangle < triangleCount) return part;
+  throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
 }
 
 /** Refuses two scenes whose triangles do not correspond. Outline shells and redraws do not count. */
@@ -118,6 +130,15 @@ export class Surveyor {
     };
   }
 
+  /** The front point under a pixel, among those of some parts. */
+  frontPointAt(x: number, y: number, parts: readonly number[]): Point {
+    const face = Number.isInteger(x) && Number.isInteger(y)
+      ? this.visibleFaceAt(x, y, parts)
+      : undefined;
+    if (face === undefined) throw new RangeError(`No surface is at pixel (${x}, ${y}).`);
+    return this.pointAt(face, x, y);
+  }
+
   /** A point's exact pixel position, and its distance before the eye. */
   locate(point: Point): Vec3 {
     return this.#project(this.#triangleOf(point), point.barycentrics);
@@ -173,13 +194,9 @@ export class Surveyor {
     });
   }
 
-  #triangleOf({ part: name, triangle }: Point): number {
-    const { scene, geometry } = this.twin.plan;
-    const part = scene.parts.findIndex((candidate) => candidate.name === name);
-    if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
-    const { firstTriangle, triangleCount } = geometry.ranges[part];
-    if (triangle < triangleCount) return firstTriangle + triangle;
-    throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
+  #triangleOf(point: Point): number {
+    const { plan } = this.twin;
+    return plan.geometry.ranges[partOfPoint(plan, point)].firstTriangle + point.triangle;
   }
 
   /** Whether a pixel's centre lies inside a triangle, clear of its edges. */

@@ -38,15 +38,16 @@ export class Readings {
     const { precision = "float64", sampling = this.renderer.gpu.sampling } = options;
     return this.#twins.get(
       sceneId(scene) + precision + sampling,
-      async () => {
-        const plan = planFrame(scene);
-        const maps = await this.#mapsOf(scene, Object.keys(plan.shadows));
-        return new FrameTwin(plan, { ...maps, ...await this.#targetBindings(scene) }, {
-          precision,
-          sampling,
-        });
-      },
+      async () => new FrameTwin(planFrame(scene), await this.lent(scene), { precision, sampling }),
     );
+  }
+
+  /** The shadow maps and the G-buffer, which a twin takes from the GPU. */
+  async lent(scene: Scene): Promise<Bindings> {
+    return {
+      ...await this.#mapsOf(scene, Object.keys(planFrame(scene).shadows)),
+      ...await this.#targetBindings(scene),
+    };
   }
 
   /** It samples exactly, so that every adapter picks the same points. */

@@ -14,7 +14,9 @@ import {
 import { generateMips } from "../texture_tools.ts";
 import { transcodeBasis } from "./basis.ts";
 
-const INFLATERS: Readonly<Record<number, typeof inflateSync>> = {
+type Inflater = (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array;
+
+const INFLATERS: Readonly<Record<number, Inflater>> = {
   [ktx.KHR_SUPERCOMPRESSION_ZSTD]: zstdDecompressSync,
   [ktx.KHR_SUPERCOMPRESSION_ZLIB]: inflateSync,
 };

@@ -1,0 +1,125 @@
+// The CSV that RenderDoc's mesh viewer exports.
+
+import { numberIn, parseSheet, type Sheet } from "./spreadsheet.ts";
+
+/** One component of one attribute. */
+export interface Column {
+  /** As in the header, such as `TEXCOORD0.x`. */
+  readonly name: string;
+  /** For each vertex. NaN where the file has no number. */
+  readonly values: Float64Array;
+  /** Its first cell that holds text, if any. */
+  readonly fault?: string;
+}
+
+export interface MeshCsv {
+  readonly name: string;
+  readonly vertexCount: number;
+  /** For each row in the index buffer's order, its vertex, or `RESTART`. */
+  readonly order: Int32Array;
+  /** Each attribute's columns, from x. */
+  readonly attributes: ReadonlyMap<string, readonly Column[]>;
+}
+
+export type Topology = "list" | "strip";
+
+export const RESTART = -1;
+
+const COMPONENT = /^(.+)\.([xyzwrgba])$/i;
+
+/** Reads an export, before or after a spreadsheet has saved it. */
+export function decodeMeshCsv(text: string, name: string): MeshCsv {
+  const refuse = (problem: string): never => {
+    throw new RangeError(`Cannot read ${name}: ${problem}.`);
+  };
+  const sheet =
+    parseSheet(text, (cells) => cells.filter((cell) => COMPONENT.test(cell)).length > 1) ??
+      refuse("no row names columns such as TEXCOORD0.x. Give RenderDoc's mesh CSV, in UTF-8");
+  const { header, rows, lines } = sheet;
+  if (rows.length === 0) refuse("it has no rows");
+  const named = [...header.keys()].filter((column) => COMPONENT.test(header[column]));
+  const indexColumn = header.findIndex((cell) => cell.toLowerCase() === "idx");
+
+  // IDX need not start at zero, and repeats between meshlets, so a vertex is known by all its cells.
+  const vertices = new Map<string, number>();
+  const firstRows: number[] = [];
+  const order = Int32Array.from(drawOrder(sheet, refuse), (row) => {
+    const cells = rows[row];
+    if (cells[indexColumn]?.trim() === "--" || /restart/i.test(cells[named[0]])) return RESTART;
+    if (cells.length <= named.at(-1)!) refuse(`row ${lines[row]} is cut short`);
+    if (cells.slice(header.length).some((cell) => cell.trim())) {
+      refuse(`row ${lines[row]} has more cells than the header. Are commas its decimal marks too?`);
+    }
+    const key = cells[indexColumn] + named.map((column) => cells[column]).join(";");
+    if (!vertices.has(key)) vertices.set(key, firstRows.push(row) - 1);
+    return vertices.get(key)!;
+  });
+
+  const attributes = new Map<string, Column[]>();
+  for (const column of named) {
+    const [label, attribute, letter] = header[column].match(COMPONENT)!;
+    let fault: string | undefined;
+    const values = Float64Array.from(firstRows, (row) => {
+      const value = numberIn(rows[row][column]);
+      if (value === undefined) fault ??= `row ${lines[row]} has "${rows[row][column].trim()}"`;
+      return value ?? NaN;
+    });
+    const columns = attributes.get(attribute) ?? attributes.set(attribute, []).get(attribute)!;
+    columns["xyzwrgba".indexOf(letter.toLowerCase()) % 4] = { name: label, values, fault };
+  }
+  return { name, vertexCount: firstRows.length, order, attributes };
+}
+
+/** The rows as they were drawn, should a spreadsheet have sorted them. */
+function drawOrder({ header, rows, lines }: Sheet, refuse: (problem: string) => never): number[] {
+  const column = header.findIndex((cell) => /^(vtx|element)$/i.test(cell));
+  const places = rows.map((cells) => Number(cells[column]));
+  if (!places.every(Number.isInteger)) return [...rows.keys()];
+  const sorted = [...rows.keys()].sort((a, b) => places[a] - places[b]);
+  const gap = sorted.find((row, i) => places[row] !== places[sorted[0]] + i);
+  if (gap === undefined) return sorted;
+  return refuse(
+    `${header[column]} skips or repeats at row ${lines[gap]}, so its triangles are not whole`,
+  );
+}
+
+/** Three vertices for each triangle. The file does not say which topology it has. */
+export function trianglesOf({ order }: MeshCsv, topology: Topology): Uint32Array {
+  const corners: number[] = [];
+  for (let at = 0; at + 2 < order.length; at += topology === "list" ? 3 : 1) {
+    const a = order[at], b = order[at + 1], c = order[at + 2];
+    const isStitch = topology === "strip" && (a === b || b === c || a === c);
+    if (a !== RESTART && b !== RESTART && c !== RESTART && !isStitch) corners.push(a, b, c);
+  }
+  return Uint32Array.from(corners);
+}
+
+/** The last decimal place that some columns were printed to, from the second to the seventh. */
+export function lastPlaceOf(columns: readonly Column[]): number {
+  const isMultiple = (scale: number) => (value: number): boolean =>
+    // Small values are printed with an exponent, and so with more places.
+    !(Math.abs(value) >= 1e-3) || Math.abs(value * scale - Math.round(value * scale)) < 1e-3;
+  const scale = [1e2, 1e3, 1e4, 1e5, 1e6].find((scale) =>
+    columns.every(({ values }) => values.every(isMultiple(scale)))
+  );
+  return 1 / (scale ?? 1e7);
+}
+
+/** Rows as RenderDoc writes them on Windows. Each attribute has its components for each vertex. */
+export function encodeMeshCsv(
+  indices: readonly number[],
+  attributes: Readonly<Record<string, (vertex: number) => readonly number[]>>,
+): string {
+  const readers = Object.entries(attributes);
+  const names = readers.flatMap(([name, read]) =>
+    read(indices[0]).map((_, k) => `${name}.${"xyzw"[k]}`)
+  );
+  const cells: string[] = [];
+  const rows = indices.map((vertex, row) => {
+    cells[vertex] ??= readers.flatMap(([, read]) => read(vertex).map((x) => x.toFixed(5))).join(
+      ", ",
+    );
+    return `${row}, ${vertex}, ${cells[vertex]}\r\n`;
+  });
+  return `VTX, IDX, ${names.join(", ")}\r\n${rows.join("")}`;
+}

@@ -1,0 +1,117 @@
+// A reference's pixels, beside a baseline's that may lie elsewhere in its frame.
+
+import type { Image } from "../assets/image.ts";
+import { srgbByte } from "../assets/srgb.ts";
+import { displayUniform } from "../scene/display.ts";
+import { type Rectangle, sharedPass } from "../scene/frame_plan.ts";
+import type { Scene } from "../scene/scene.ts";
+import { quantile } from "../support/statistics.ts";
+import { ForeignCapture } from "../study/capture/capture.ts";
+import { lumaOf, luminanceReader } from "../study/luminance.ts";
+import type { Readings } from "../study/readings.ts";
+import type { Observation, Reference } from "../study/reference.ts";
+import { isForeign } from "../study/source.ts";
+import { twinOf } from "../twin/twin.ts";
+import { FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { paint } from "./palette.ts";
+
+/** A reference by the pixels of the baseline. */
+export interface ReferenceView {
+  readonly title: string;
+  /** With which the other frames are drawn, to be like for like. */
+  readonly supersample: number;
+  /** NaN where it does not show the baseline's surface. */
+  luminanceAt(x: number, y: number): number;
+  crop(box: Rectangle): Promise<Image>;
+}
+
+export function cut({ width, data }: Image, box: Rectangle): Image {
+  const pixels = new Uint8Array(box.width * box.height * 4);
+  for (let row = 0; row < box.height; row++) {
+    const from = ((box.y + row) * width + box.x) * 4;
+    pixels.set(data.subarray(from, from + box.width * 4), row * box.width * 4);
+  }
+  return { width: box.width, height: box.height, data: pixels };
+}
+
+export async function referenceView(
+  readings: Readings,
+  reference: Reference,
+  baseline: Scene,
+): Promise<ReferenceView> {
+  if (reference instanceof ForeignCapture) return await captureView(readings, reference, baseline);
+  if (isForeign(reference)) throw new TypeError("Cannot crop a table of points: it has no pixels.");
+  const { scene } = reference;
+  return {
+    title: "Reference",
+    supersample: FIGURE_SUPERSAMPLE,
+    luminanceAt: luminanceReader(scene, await readings.linear(scene)),
+    crop: async (box) => cut(await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE), box),
+  };
+}
+
+/** Some of a capture's pixels through a scene's display transform. Beyond its edges is the backdrop. */
+export function capturePicture(
+  { color: { image, domain } }: ForeignCapture,
+  scene: Scene,
+  box: Rectangle,
+): Image {
+  const display = domain === "display"
+    ? { ...scene.display, exposure: 0, transform: "clip" as const }
+    : scene.display;
+  const present = twinOf(sharedPass(scene, "passes::display::displayLinear"))({
+    display: displayUniform(display, 1),
+  });
+  const [pixel, shown] = [new Float64Array(4), new Float64Array(3)];
+  return paint(box.width, box.height, (i) => {
+    const [x, y] = [box.x + i % box.width, box.y + Math.floor(i / box.width)];
+    const isInside = x >= 0 && y >= 0 && x < image.width && y < image.height;
+    for (let k = 0; k < 3; k++) pixel[k] = isInside ? image.data[4 * (y * image.width + x) + k] : 0;
+    // Another program's alpha need not be coverage, so only what is wholly empty shows the backdrop.
+    pixel[3] = Number(
+      isInside &&
+        (pixel[0] + pixel[1] + pixel[2] !== 0 || image.data[4 * (y * image.width + x) + 3] !== 0),
+    );
+    present.batch(pixel, shown);
+    return [srgbByte(shown[0]), srgbByte(shown[1]), srgbByte(shown[2])];
+  });
+}
+
+async function captureView(
+  readings: Readings,
+  capture: ForeignCapture,
+  scene: Scene,
+): Promise<ReferenceView> {
+  const [surveyor, luma, parts] = [await readings.surveyor(scene), lumaOf(scene), [
+    ...scene.parts.keys(),
+  ]];
+  const observe = (x: number, y: number): Observation | undefined => {
+    const face = surveyor.visibleFaceAt(x, y, parts);
+    return face === undefined ? face : capture.observe(scene, [surveyor.pointAt(face, x, y)])[0];
+  };
+  return {
+    title: capture.citation.planted ? "Planted capture" : "Capture",
+    supersample: 1,
+    luminanceAt(x, y) {
+      const color = observe(x, y)?.color;
+      return color ? luma(color) : NaN;
+    },
+    crop(box) {
+      const STRIDE = 4;
+      const shifts: number[][] = [];
+      for (let y = box.y; y < box.y + box.height; y += STRIDE) {
+        for (let x = box.x; x < box.x + box.width; x += STRIDE) {
+          const seen = observe(x, y);
+          if (seen?.color) shifts.push([seen.x! - x, seen.y! - y]);
+        }
+      }
+      if (shifts.length === 0) {
+        throw new RangeError("Cannot crop there: the capture shows none of that surface.");
+      }
+      const [dx, dy] = [0, 1].map((axis) => quantile(shifts.map((shift) => shift[axis]), 0.5));
+      return Promise.resolve(
+        capturePicture(capture, scene, { ...box, x: box.x + dx, y: box.y + dy }),
+      );
+    },
+  };
+}

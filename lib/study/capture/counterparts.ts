@@ -1,0 +1,111 @@
+// The one captured triangle that each of a posed model's triangles became.
+
+import type { FramePlan } from "../../scene/frame_plan.ts";
+import { posedVertices } from "../../twin/vertices.ts";
+import { type CapturedTriangle, type Correspondence, isUnique } from "./correspondence.ts";
+import { Lens, type VertexPair } from "./lens.ts";
+import { isDegenerate, uvsOf } from "./uv_index.ts";
+
+/** A triangle's clip positions in the capture, in our corner order, or why it has none. */
+export type Counterpart =
+  | (CapturedTriangle & {
+    readonly clip: number[][];
+    readonly match: "unique" | "by position";
+    readonly reason?: undefined;
+  })
+  | { readonly reason: string };
+
+/** The lens is fitted to at most this many triangles. */
+const MOST_ANCHORS = 1000;
+/** A rival that lands this many times farther off is not the one. */
+const CLEAR_MARGIN = 2;
+
+export class Counterparts {
+  /** Undefined if no triangles match uniquely, or if those lie in a plane. */
+  readonly lens?: Lens;
+  readonly #positions: ArrayLike<number>;
+  readonly #found = new Map<number, Counterpart>();
+
+  constructor(readonly correspondence: Correspondence, private readonly plan: FramePlan) {
+    this.#positions = posedVertices(plan, {}).members.position;
+    const anchors = correspondence.draws.flatMap((draw) =>
+      draw.matches.flatMap((triplets, triangle) => isUnique(triplets) ? { draw, triangle } : [])
+    );
+    const stride = Math.ceil(anchors.length / MOST_ANCHORS);
+    this.lens = Lens.fit(
+      anchors.filter((_, i) => i % stride === 0).flatMap((anchor) => {
+        const [{ part, triangles: [own] }] = anchor.draw.matches[anchor.triangle]!;
+        return this.#pairs(anchor, part, own);
+      }).filter(({ clip }) => clip.every(Number.isFinite)),
+    );
+  }
+
+  of(part: number, triangle: number): Counterpart {
+    const key = this.plan.geometry.ranges[part].firstTriangle + triangle;
+    if (!this.#found.has(key)) this.#found.set(key, this.#find(part, triangle));
+    return this.#found.get(key)!;
+  }
+
+  #find(part: number, triangle: number): Counterpart {
+    const { correspondence } = this;
+    const candidates = correspondence.candidatesFor(part, triangle);
+    if (candidates.length === 0) {
+      const { tolerance } = correspondence.draws[0].layout;
+      const hasNoArea = isDegenerate(uvsOf(correspondence.model, part, triangle), tolerance);
+      return { reason: hasNoArea ? "on degenerate UVs" : "on no matching triangle" };
+    }
+    const rivalsOf = (one: CapturedTriangle) => one.draw.matches[one.triangle]!;
+    const isCertain = candidates.length === 1 && isUnique(rivalsOf(candidates[0]));
+    const chosen = isCertain ? candidates[0] : this.#settle(candidates, part, triangle);
+    if (!chosen) return { reason: "on ambiguous UVs" };
+    const clip = correspondence.clipAs(chosen, part, triangle);
+    return { ...chosen, clip, match: isCertain ? "unique" : "by position" };
+  }
+
+  /** Mirrored and repeated UVs are told apart by where the lens puts each, if that is clear both ways. */
+  #settle(
+    candidates: readonly CapturedTriangle[],
+    part: number,
+    triangle: number,
+  ): CapturedTriangle | undefined {
+    const { lens } = this;
+    if (!lens) return undefined;
+    const distance = (pairs: VertexPair[]): number =>
+      pairs.reduce((sum, { world, clip }) => sum + lens.miss(world, clip), 0);
+    const theirs = candidates.map((one) => this.#pairs(one, part, triangle));
+    const distances = theirs.map(distance);
+    const least = distances.reduce((a, b) => b < a ? b : a, Infinity);
+    const nearest = distances.indexOf(least);
+    if (nearest < 0) return undefined;
+    const chosen = candidates[nearest];
+    const ours = chosen.draw.matches[chosen.triangle]!
+      .flatMap(({ part, triangles }) => triangles.map((own) => this.#pairs(chosen, part, own)));
+    // A card's two sides lie in one place, so either will do.
+    const isClear = (rivals: VertexPair[][], side: keyof VertexPair): boolean =>
+      rivals.every((rival) =>
+        distance(rival) > CLEAR_MARGIN * least || coincide(rival, theirs[nearest], side)
+      );
+    return isClear(theirs, "clip") && isClear(ours, "world") ? chosen : undefined;
+  }
+
+  #pairs(captured: CapturedTriangle, part: number, triangle: number): VertexPair[] {
+    const { ranges, bindings: { indices } } = this.plan.geometry;
+    return this.correspondence.clipAs(captured, part, triangle).map((clip, corner) => {
+      const at = 3 * indices[3 * (ranges[part].firstTriangle + triangle) + corner];
+      return {
+        world: [this.#positions[at], this.#positions[at + 1], this.#positions[at + 2]],
+        clip,
+      };
+    });
+  }
+}
+
+function coincide(
+  a: readonly VertexPair[],
+  b: readonly VertexPair[],
+  side: keyof VertexPair,
+): boolean {
+  return a.every((one) =>
+    b.some((other) => one[side].every((value, k) => Math.abs(value - other[side][k]) < 1e-6))
+  );
+}

@@ -1,0 +1,163 @@
+// Recovers parameters from a reference, by least squares on the twin.
+
+import { z } from "zod";
+import { applyChanges } from "../scene/apply.ts";
+import { type Change, change } from "../scene/change.ts";
+import type { Parameter } from "../scene/material.ts";
+import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
+import type { Scene } from "../scene/scene.ts";
+import { checked } from "../support/checked.ts";
+import { frozen, hashOf } from "../support/hash.ts";
+import { unknownName } from "../support/names.ts";
+import type { Drawing } from "./drawing.ts";
+import { identify, minimise, MOST_ITERATIONS } from "./least_squares.ts";
+import type { Readings } from "./readings.ts";
+import type { Reference } from "./reference.ts";
+import { meanError, type ResidualRow, type Supervision, Trial, type TrialPlan } from "./trial.ts";
+
+const FREE_SCHEMA = z.strictObject({
+  /** The parameter, if the key is only a label. */
+  name: z.string().optional(),
+  parts: PART_NAMES_SCHEMA,
+  /** By default, its value in the baseline. */
+  start: z.union([z.number(), z.array(z.number()).min(1)]).optional(),
+  /** For each of its numbers. */
+  range: z.tuple([z.number(), z.number()]).refine(
+    ([low, high]) => low < high,
+    "the range must rise",
+  ).optional(),
+  /** For anything but a material's parameter, such as a light or a bias. It needs `start`. */
+  // deno-lint-ignore no-explicit-any
+  change: z.custom<(value: any) => Change>((given) => typeof given === "function").optional(),
+}).refine(({ change, start }) => !change || start !== undefined, "a change needs a start");
+
+export type FreeParameter = z.input<typeof FREE_SCHEMA>;
+
+export interface FitPlan<F = Drawing, R = Reference> extends TrialPlan<F, R> {
+  /** Names of parameters, or what to free under each label. */
+  readonly parameters: readonly string[] | Readonly<Record<string, FreeParameter>>;
+}
+
+/** One number of one fitted parameter. */
+export interface FitRow {
+  readonly parameter: string;
+  readonly start: number;
+  readonly value: number;
+  /** From the residuals' scatter. Null where the points do not settle the value. */
+  readonly standardError: number | null;
+  /** A fit shows that a value matches, not that the source has it. */
+  readonly provenance: "compensation";
+}
+
+export interface FitData {
+  readonly rows: readonly FitRow[];
+  readonly values: Readonly<Record<string, Parameter>>;
+  readonly residuals: readonly ResidualRow[];
+  readonly errorBefore: number;
+  readonly errorAfter: number;
+  readonly iterations: number;
+  readonly warnings: readonly string[];
+  readonly change: Change;
+}
+
+export async function runFit(
+  readings: Readings,
+  { parameters, ...plan }: FitPlan,
+  { onProgress, signal }: Supervision = {},
+): Promise<FitData> {
+  const given = Array.isArray(parameters)
+    ? Object.fromEntries(parameters.map((name) => [name, {}]))
+    : parameters;
+  const free = Object.entries(
+    checked(z.record(z.string(), FREE_SCHEMA), given, "fit these parameters"),
+  ).map(([label, one]) => {
+    const { name = label, parts, range = [-Infinity, Infinity] } = one;
+    return {
+      label,
+      range,
+      start: one.start ?? valueIn(plan.baseline.scene, name, parts),
+      changeTo: one.change ?? ((value: Parameter) => change.parameter(name, value, { parts })),
+    };
+  });
+  if (free.length === 0) throw new RangeError("Cannot fit: name at least one parameter.");
+  const unknowns = free.flatMap(({ label, start, range: [low, high] }) =>
+    [start].flat().map((one, k) => ({
+      label: Array.isArray(start) ? `${label}[${k}]` : label,
+      start: one,
+      low,
+      high,
+    }))
+  );
+  const trial = await Trial.of(readings, plan, "fit");
+  if (trial.count < unknowns.length) {
+    throw new RangeError(
+      `Cannot fit ${unknowns.length} numbers to ${trial.count} points: give more points.`,
+    );
+  }
+  const grouped = (numbers: readonly number[]): Parameter[] => {
+    const rest = [...numbers];
+    return free.map(({ start }) =>
+      Array.isArray(start) ? rest.splice(0, start.length) : rest.shift()!
+    );
+  };
+  const changesTo = (numbers: readonly number[]): Change[] =>
+    grouped(numbers).map((value, i) => free[i].changeTo(value));
+  const solution = await minimise(
+    unknowns,
+    (numbers) => trial.residualsOf(applyChanges(trial.scene, ...changesTo(numbers))),
+    (iteration) => {
+      signal?.throwIfAborted();
+      onProgress?.(iteration, MOST_ITERATIONS);
+    },
+  );
+  const { values, residuals, iterations, hasConverged } = solution;
+  // A point's three channels rise and fall together, so each point counts once.
+  const { idle, confounded, standardErrors } = identify(solution, trial.count);
+  const labelsOf = (some: readonly number[]): string =>
+    new Intl.ListFormat("en-GB").format(some.map((i) => unknowns[i].label));
+  const pinned = [...values.keys()].filter((i) =>
+    [unknowns[i].low, unknowns[i].high].includes(values[i])
+  );
+  return {
+    rows: unknowns.map(({ label, start }, i) => ({
+      parameter: label,
+      start,
+      value: values[i],
+      standardError: standardErrors[i],
+      provenance: "compensation",
+    })),
+    values: Object.fromEntries(grouped(values).map((value, i) => [free[i].label, value])),
+    residuals: trial.rows(trial.residuals, residuals),
+    errorBefore: meanError(trial.residuals),
+    errorAfter: meanError(residuals),
+    iterations,
+    warnings: [
+      ...new Set(
+        confounded.map((group) =>
+          `${labelsOf(group)} cannot be told apart at these points: other values fit as well.`
+        ),
+      ),
+      ...idle.map((i) => `No point depends on ${labelsOf([i])}, so its value means nothing.`),
+      ...pinned.map((i) => `${labelsOf([i])} lies at the end of its range.`),
+      ...hasConverged ? [] : [`The fit was still improving after ${iterations} iterations.`],
+      ...trial.notes,
+    ],
+    change: frozen({
+      name: `fitted ${free.map(({ label }) => label).join(", ")}`,
+      edits: changesTo(values).flatMap(({ edits }) =>
+        edits.map((edit) => ({ ...edit, isFitted: true }))
+      ),
+    }),
+  };
+}
+
+/** The one value that some parts have for a parameter. */
+function valueIn(scene: Scene, name: string, parts?: string | string[]): number | number[] {
+  const all = selectParts(scene, parts).map((part) => scene.parts[part].material.parameters);
+  const values = all.filter((own) => Object.hasOwn(own, name)).map((own) => own[name]);
+  if (values.length === 0) throw unknownName("parameter", name, all.flatMap(Object.keys));
+  if (new Set(values.map(hashOf)).size === 1) return values[0] as number | number[];
+  throw new RangeError(
+    `Cannot fit ${name}: parts differ in it. Give { parts }, or a start for them all.`,
+  );
+}
