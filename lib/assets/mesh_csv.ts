@@ -1,5 +1,6 @@
 // The CSV that RenderDoc's mesh viewer exports.
 
+import { evenly } from "../support/statistics.ts";
 import { numberIn, parseSheet, type Sheet } from "./spreadsheet.ts";
 
 /** One component of one attribute. */
@@ -25,6 +26,9 @@ export type Topology = "list" | "strip";
 
 export const RESTART = -1;
 
+/** What this many values show of a column's rounding holds for the rest. */
+export const VALUES_TRIED = 300;
+
 const COMPONENT = /^(.+)\.([xyzwrgba])$/i;
 
 /** Reads an export, before or after a spreadsheet has saved it. */
@@ -40,26 +44,32 @@ export function decodeMeshCsv(text: string, name: string): MeshCsv {
   const named = [...header.keys()].filter((column) => COMPONENT.test(header[column]));
   const indexColumn = header.findIndex((cell) => cell.toLowerCase() === "idx");
 
-  // IDX need not start at zero, and repeats between meshlets, so a vertex is known by all its cells.
+  // IDX need not start at zero. It repeats between meshlets, so the other cells must agree too.
   const vertices = new Map<string, number>();
   const firstRows: number[] = [];
   const order = Int32Array.from(drawOrder(sheet, refuse), (row) => {
     const cells = rows[row];
     if (cells[indexColumn]?.trim() === "--" || /restart/i.test(cells[named[0]])) return RESTART;
     if (cells.length <= named.at(-1)!) refuse(`row ${lines[row]} is cut short`);
-    if (cells.slice(header.length).some((cell) => cell.trim())) {
+    if (cells.length > header.length && cells.slice(header.length).some((cell) => cell.trim())) {
       refuse(`row ${lines[row]} has more cells than the header. Are commas its decimal marks too?`);
     }
-    const key = cells[indexColumn] + named.map((column) => cells[column]).join(";");
-    if (!vertices.has(key)) vertices.set(key, firstRows.push(row) - 1);
-    return vertices.get(key)!;
+    const key = cells[indexColumn] ?? named.map((column) => cells[column]).join(";");
+    const known = vertices.get(key);
+    if (
+      known !== undefined &&
+      named.every((column) => rows[firstRows[known]][column] === cells[column])
+    ) return known;
+    vertices.set(key, firstRows.length);
+    return firstRows.push(row) - 1;
   });
 
   const attributes = new Map<string, Column[]>();
   for (const column of named) {
     const [label, attribute, letter] = header[column].match(COMPONENT)!;
     let fault: string | undefined;
-    const values = Float64Array.from(firstRows, (row) => {
+    const values = new Float64Array(firstRows.length).map((_, vertex) => {
+      const row = firstRows[vertex];
       const value = numberIn(rows[row][column]);
       if (value === undefined) fault ??= `row ${lines[row]} has "${rows[row][column].trim()}"`;
       return value ?? NaN;
@@ -100,7 +110,7 @@ export function lastPlaceOf(columns: readonly Column[]): number {
     // Small values are printed with an exponent, and so with more places.
     !(Math.abs(value) >= 1e-3) || Math.abs(value * scale - Math.round(value * scale)) < 1e-3;
   const scale = [1e2, 1e3, 1e4, 1e5, 1e6].find((scale) =>
-    columns.every(({ values }) => values.every(isMultiple(scale)))
+    columns.every(({ values }) => evenly(values, VALUES_TRIED).every(isMultiple(scale)))
   );
   return 1 / (scale ?? 1e7);
 }

@@ -11,6 +11,12 @@ export function quantile(values: ArrayLike<number>, share: number): number {
   return Float64Array.from(values).sort()[Math.max(Math.ceil(share * values.length) - 1, 0)];
 }
 
+/** At most `count` items, evenly spaced. */
+export function evenly<T>(items: ArrayLike<T>, count: number): T[] {
+  const length = Math.min(items.length, count);
+  return Array.from({ length }, (_, i) => items[Math.floor(i * items.length / length)]);
+}
+
 /** A well-mixed 32-bit number from three integers. */
 export function scramble(seed: number, x: number, y: number): number {
   let h = Math.imul(seed, 0x9e3779b1) ^ Math.imul(x, 0x85ebca6b) ^ Math.imul(y, 0xc2b2ae35);

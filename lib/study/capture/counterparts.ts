@@ -1,6 +1,7 @@
 // The one captured triangle that each of a posed model's triangles became.
 
 import type { FramePlan } from "../../scene/frame_plan.ts";
+import { evenly } from "../../support/statistics.ts";
 import { posedVertices } from "../../twin/vertices.ts";
 import { type CapturedTriangle, type Correspondence, isUnique } from "./correspondence.ts";
 import { Lens, type VertexPair } from "./lens.ts";
@@ -31,9 +32,9 @@ export class Counterparts {
     const anchors = correspondence.draws.flatMap((draw) =>
       draw.matches.flatMap((triplets, triangle) => isUnique(triplets) ? { draw, triangle } : [])
     );
-    const stride = Math.ceil(anchors.length / MOST_ANCHORS);
+
     this.lens = Lens.fit(
-      anchors.filter((_, i) => i % stride === 0).flatMap((anchor) => {
+      evenly(anchors, MOST_ANCHORS).flatMap((anchor) => {
         const [{ part, triangles: [own] }] = anchor.draw.matches[anchor.triangle]!;
         return this.#pairs(anchor, part, own);
       }).filter(({ clip }) => clip.every(Number.isFinite)),

@@ -7,8 +7,10 @@ import {
   RESTART,
   type Topology,
   trianglesOf,
+  VALUES_TRIED,
 } from "../../assets/mesh_csv.ts";
 import { unknownName } from "../../support/names.ts";
+import { evenly } from "../../support/statistics.ts";
 import { isDegenerate, type Triplet, type UvIndex } from "./uv_index.ts";
 
 /** The model's V from the capture's. */
@@ -76,8 +78,15 @@ interface UvColumns {
   readonly tolerance: number;
 }
 
+/** `score` counts the model's triplets that it finds. */
+interface Choice {
+  readonly uv: UvColumns;
+  readonly topology: Topology;
+  readonly score: number;
+}
+
 /** Layouts are tried on this many stretches of rows, each of this many. */
-const [STRETCHES, STRETCH_ROWS] = [8, 60];
+const [STRETCHES, STRETCH_ROWS] = [12, 24];
 
 /** Each draw's layout: the one under which most triangles match. All share one V convention. */
 export function findLayouts(
@@ -107,27 +116,27 @@ function bestLayout(
   draw: ExportedDraw,
   columns: readonly UvColumns[],
   v: VConvention,
-): { uv: UvColumns; topology: Topology; score: number } {
+): Choice {
   const { csv } = draw;
-  const topologies: Topology[] = draw.topology
-    ? [draw.topology]
-    : csv.order.includes(RESTART)
-    ? ["strip"]
-    : ["list", "strip"];
+  const known = draw.topology ?? (csv.order.includes(RESTART) ? "strip" : undefined);
   const sample = { ...csv, order: sampleRows(csv.order) };
-  return topologies.flatMap((topology) => {
+  const bestOf = (pairs: readonly UvColumns[], topology: Topology): Choice => {
     const corners = trianglesOf(sample, topology);
-    return columns.map((uv) => {
+    return pairs.map((uv) => {
       const layout = new DrawLayout(draw, uv, v, topology, corners);
       const [matched, scratch] = [new Set<Triplet>(), [0]];
       for (let triangle = 0; triangle < corners.length / 3; triangle++) {
         const triplet = layout.find(index, triangle, scratch)?.[0];
         if (triplet) matched.add(triplet);
       }
-      // A strip read as a list still matches, but only a third of it.
-      return { uv, topology, score: matched.size / (topology === "strip" ? 1.5 : 1) };
-    });
-  }).reduce((a, b) => b.score > a.score ? b : a);
+      return { uv, topology, score: matched.size };
+    }).reduce((a, b) => b.score > a.score ? b : a);
+  };
+  const best = bestOf(columns, known ?? "list");
+  if (known) return best;
+  // A strip read as a list still matches, but only a third of it.
+  const asStrip = bestOf([best.uv], "strip");
+  return asStrip.score > 1.5 * best.score ? asStrip : best;
 }
 
 function sampleRows(order: Int32Array): Int32Array {
@@ -170,13 +179,11 @@ function uvColumnsOf({ csv, uv: wanted }: ExportedDraw): UvColumns[] {
 function toleranceOf(columns: readonly Column[]): number {
   const FINEST = 1e-5;
   const place = Math.max(lastPlaceOf(columns), FINEST);
-  const areHalves = columns.every(({ values }) =>
-    values.every((value) => !(Math.abs(Math.f16round(value) - value) > place))
+  const values = columns.flatMap(({ values }) => evenly(values, VALUES_TRIED)).filter(
+    Number.isFinite,
   );
-  const largest = columns.reduce(
-    (most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b) || 0), most),
-    1,
-  );
+  const areHalves = values.every((value) => Math.abs(Math.f16round(value) - value) <= place);
+  const largest = Math.max(1, ...values.map(Math.abs));
   return 1.05 * place + largest * (areHalves ? 2 ** -11 : 2 ** -23);
 }
 

@@ -2,6 +2,7 @@
 
 import type { FloatImage } from "../../assets/image.ts";
 import type { Rectangle } from "../../scene/frame_plan.ts";
+import { evenly } from "../../support/statistics.ts";
 import type { CapturedRaster } from "./captured_raster.ts";
 import { clipOf } from "./correspondence.ts";
 
@@ -90,8 +91,7 @@ function depthAgreement(
   covered: readonly number[],
   { step }: DepthTarget,
 ): (orientation: Orientation) => number {
-  const stride = Math.ceil(covered.length / DEPTHS_TRIED);
-  const tried = covered.filter((_, i) => i % stride === 0).map((pixel) => {
+  const tried = evenly(covered, DEPTHS_TRIED).map((pixel) => {
     const [x, y] = [pixel % raster.size[0], Math.floor(pixel / raster.size[0])];
     return { x, y, plane: raster.sample(clipOf(raster.frontAt(x, y)!), x, y) };
   });
