@@ -1,6 +1,6 @@
 import * as wesl from "wesl/core";
 import { scalarsOf } from "../wgsl/types.ts";
-import type { Atom, Code } from "./code.ts";
+import { type Atom, type Code, isConstant } from "./code.ts";
 
 /** A WGSL value in generated code, taken apart into scalars. */
 export interface Value {
@@ -30,7 +30,8 @@ export class Arithmetic {
     if (this.kind === "i32") return this.code.define(`(${expression}) | 0`);
     if (this.kind === "u32") return this.code.define(`(${expression}) >>> 0`);
     const rounds = this.kind === "f32" && this.code.precision === "float32";
-    return this.code.define(rounds ? `Math.fround(${expression})` : expression);
+    const rounder = isConstant(expression) ? "Math.fround" : this.code.rounder;
+    return this.code.define(rounds ? `${rounder}(${expression})` : expression);
   }
 
   add(a: Atom, b: Atom): Atom {

@@ -34,7 +34,8 @@ export class Code {
   readonly #lines: Line[] = [];
   #names = 0;
 
-  constructor(readonly precision: Precision) {}
+  /** `rounder` is the function that rounds to float32 at run time. */
+  constructor(readonly precision: Precision, readonly rounder = "Math.fround") {}
 
   freshName(): string {
     return `$${this.#names++}`;

@@ -23,7 +23,7 @@ export interface Scope {
   readonly program: Program;
   placeOf(declaration: wesl.DeclIdent): Place;
   /** Inlines a call. Each argument is already converted to its parameter's type. */
-  inline(fn: wesl.FnElem, args: readonly Place[]): Value;
+  inline(fn: wesl.FnElem, args: readonly Place[], call: wesl.FunctionCallExpression): Value;
   /** Runs `compile`, and reports what it refuses at `elem`. */
   at<T>(elem: { start: number; end: number }, compile: () => T): T;
 }
@@ -147,7 +147,7 @@ function callValue(scope: Scope, call: wesl.FunctionCallExpression): Value {
     const args = callee.params.map(({ name }, i) =>
       bindingFor(scope, call.arguments[i], wesl.typeOfDecl(name.decl.ident, program))
     );
-    return scope.inline(callee, args);
+    return scope.inline(callee, args, call);
   }
 
   const ident = calleeIdent(call);

@@ -42,6 +42,15 @@ export function targetsShader(
   };
 }
 
+/** What a load from each target gives, in their order. */
+export function texelsOfWords(words: TargetWords): number[][] {
+  const { buffer } = Uint32Array.from(words);
+  const bytes = [8, 12, 16].map((at) =>
+    [...new Uint8Array(buffer, at, 4)].map((byte) => byte / 255)
+  );
+  return [[...new Float16Array(buffer, 0, 4)], ...bytes];
+}
+
 /** The maps of a G-buffer, with some pixels replaced. */
 export function withTargetWords(
   maps: Bindings,

@@ -1,13 +1,14 @@
 import type { FloatImage } from "../assets/image.ts";
+import { TARGET_NAMES } from "../scene/drawn_textures.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
 import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
-import { viewName } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
-import { rasteriseFrame } from "./frame_raster.ts";
+import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
+import { TappedMaterial } from "./tapped_material.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
 import type { Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
@@ -17,14 +18,17 @@ import { narrowTarget } from "../scene/target.ts";
 export class FrameTwin {
   /** It sees every lookup of every material. */
   readonly watcher: Watcher = { caveats: 0 };
+  /** The lent targets, in their order. Empty if there are none. */
+  readonly gBuffer: readonly unknown[];
   readonly #bindings: Bindings;
   readonly #twins = new Map<string, Twin>();
 
   constructor(
     readonly plan: FramePlan,
     lent: Bindings,
-    private readonly options: TwinOptions = {},
+    readonly options: TwinOptions = {},
   ) {
+    this.gBuffer = TARGET_NAMES.flatMap((name) => lent[`${name}Map`] ?? []);
     this.#bindings = {
       ...plan.bindings,
       ...lent,
@@ -39,11 +43,11 @@ export class FrameTwin {
     return this.#twin(entry, () => sharedPass(this.plan.scene, entry), {});
   }
 
-  /** Which faces each pixel shows, worked out without the GPU. */
-  rasterise(): Layers {
+  /** Which faces each pixel shows, worked out without the GPU. A watch's pixels come as one row. */
+  rasterise(watch?: RasterWatch): Layers {
     const { vertexCount } = this.plan.geometry;
     const clip = this.shared("surface::clipPosition").batch(indicesUpTo(vertexCount));
-    return rasteriseFrame(this.plan, clip, (run, entry) => this.#material(run, entry));
+    return rasteriseFrame(this.plan, clip, (run, entry) => this.material(run, entry), watch);
   }
 
   /** Shades every pixel into what `Renderer.readLinear` gives, with the caveats of its lookups. */
@@ -51,15 +55,19 @@ export class FrameTwin {
     const { width, height, starts } = layers;
     const [data, caveats] = [new Float32Array(width * height * 4), new Uint8Array(width * height)];
     const shadePixel = this.pixelShader(layers);
-    const store = narrowTarget(this.plan.scene.target) && this.shared("passes::store::storePixel");
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (starts[pixel] === starts[pixel + 1]) continue;
       this.watcher.caveats = 0;
-      const color = shadePixel(pixel);
-      data.set(store?.batch(color, color) ?? color, pixel * 4);
+      data.set(this.store(shadePixel(pixel)), pixel * 4);
       caveats[pixel] = this.watcher.caveats;
     }
     return { width, height, data, caveats };
+  }
+
+  /** Rounds a pixel in place, to what the frame's target holds. */
+  store(color: Float64Array): Float64Array {
+    if (!this.#bindings.stored) return color;
+    return this.shared("passes::store::storePixel").batch(color, color);
   }
 
   /** A function that composites one pixel's fragments, before they are stored. It reuses its array. */
@@ -67,9 +75,9 @@ export class FrameTwin {
     // Bound when first met, since a few pixels need few of the materials.
     const shaders: { twin: Twin; isLayer: boolean; blending: number }[] = [];
     const shaderOf = (face: number): typeof shaders[number] => {
-      const run = this.#runOf(face);
+      const run = this.runOf(face);
       return {
-        twin: this.#material(run, "shade::shadeFragment"),
+        twin: this.material(run, "shade::shadeFragment"),
         isLayer: isBlended(run.state),
         blending: blendingOf(run.state),
       };
@@ -96,29 +104,25 @@ export class FrameTwin {
 
   /** One fragment's colour and coverage, as its material gives them. */
   shadeFragment(face: number, x: number, y: number): number[] {
-    const run = this.#runOf(face);
-    const hasCoverage = run.state.alpha !== "opaque";
-    return this.#material(run, "shade::shadeFragment")(
-      face,
-      [x + 0.5, y + 0.5],
-      hasCoverage,
-    ) as number[];
+    const run = this.runOf(face);
+    const fragment = Float64Array.of(face, x + 0.5, y + 0.5, Number(run.state.alpha !== "opaque"));
+    return [...this.material(run, "shade::shadeFragment").batch(fragment)];
   }
 
   /** Runs again what a fragment's material does before shading it, so that a watcher sees that. */
   prepareFragment(face: number, x: number, y: number): void {
-    const run = this.#runOf(face);
+    const run = this.runOf(face);
     if (run.displacement) {
-      this.#material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
     }
     if (run.shader.roles.includes("targets")) {
-      this.#material(run, "targets::texelOf")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "targets::texelOf")(face, [x + 0.5, y + 0.5]);
     }
   }
 
   /** A function that works out one pixel of the G-buffer without the GPU. */
   targetsShader(layers: Layers): (pixel: number) => TargetWords | undefined {
-    return targetsShader(this.plan, layers, (run, entry) => this.#material(run, entry));
+    return targetsShader(this.plan, layers, (run, entry) => this.material(run, entry));
   }
 
   /** Another twin, whose G-buffer holds these pixels in place of those that were lent. */
@@ -129,7 +133,7 @@ export class FrameTwin {
 
   /** How much of its pixel a fragment acts on. */
   opacity(face: number, x: number, y: number): number {
-    const { state } = this.#runOf(face);
+    const { state } = this.runOf(face);
     if (!isBlended(state)) return 1;
     const [r, g, b, coverage] = this.shadeFragment(face, x, y);
     if (state.alpha === "stamp") return Number(coverage >= state.cutoff);
@@ -138,7 +142,7 @@ export class FrameTwin {
 
   /** How much of what lies beneath it a fragment hides. One that multiplies or stamps hides nothing. */
   hiding(face: number, x: number, y: number): number {
-    const { state } = this.#runOf(face);
+    const { state } = this.runOf(face);
     if (state.alpha === "multiply" || state.alpha === "stamp") return 0;
     return isBlended(state) ? this.shadeFragment(face, x, y)[3] : 1;
   }
@@ -159,36 +163,22 @@ export class FrameTwin {
     captures: readonly Capture[],
     samples: Samples,
   ): Captured[] {
-    const twin = this.#material(run, "probe::captureTerm");
-    const count = samples.length / 3;
-    // In: face, x, y and the request. Out: four reals, four integers and whether it executed.
-    const [input, output] = [new Float64Array(8), new Float64Array(9)];
-    return captures.map(({ request, scalar }) => {
-      const [values, executed] = [new Float64Array(count * 4), new Uint8Array(count)];
-      const view = viewName(scalar);
-      input.set([...request.iterations, request.slot], 3);
-      for (let i = 0; i < count; i++) {
-        for (let k = 0; k < 3; k++) input[k] = samples[i * 3 + k];
-        twin.batch(input, output);
-        for (let k = 0; k < 4; k++) {
-          values[i * 4 + k] = view === "f32"
-            ? output[k]
-            : view === "i32"
-            ? output[4 + k] | 0
-            : output[4 + k];
-        }
-        executed[i] = output[8];
-      }
-      return { values, executed };
-    });
+    return new TappedMaterial(run.shader, this.inputsOf(run), this.options, this.watcher)
+      .capture(captures, samples);
   }
 
-  #runOf(face: number): Run {
+  /** All that is bound for a run, by name. */
+  inputsOf(run: Run): Bindings {
+    return { ...this.#bindings, ...run.bindings };
+  }
+
+  runOf(face: number): Run {
     const part = partOfTriangle(this.plan.geometry, face >>> 1);
     return this.plan.runs.find(({ parts }) => parts.includes(part))!;
   }
 
-  #material(run: Run, entry: string): Twin {
+  /** The twin of a pass's function for one run, such as `raster::passesAlphaTest`. */
+  material(run: Run, entry: string): Twin {
     return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), run.bindings);
   }
 

@@ -8,6 +8,7 @@ import type { Code } from "./code.ts";
 import type { Scope } from "./expressions.ts";
 import { BufferPlace, LocalPlace, type Place } from "./places.ts";
 import { compileStatements, type Context, initialValue } from "./statements.ts";
+import type { TermTapper } from "./term_tapper.ts";
 
 /** How many loop iterations one call may make in all. */
 export const ITERATION_LIMIT = 10_000_000;
@@ -25,7 +26,11 @@ export class Inliner {
   readonly #globals = new Map<wesl.DeclIdent, Place>();
   readonly #open = new Set<wesl.FnElem>();
 
-  constructor(private readonly program: Program, private readonly code: Code) {
+  constructor(
+    private readonly program: Program,
+    private readonly code: Code,
+    private readonly tapper?: TermTapper,
+  ) {
     this.resources = resourcesOf(program);
   }
 
@@ -43,6 +48,7 @@ export class Inliner {
 
     const context: Context = {
       ...this.#scope(fn.name.ident, locals),
+      tapper: this.tapper,
       declare: (declaration, place) => locals.set(declaration, place),
       returnWith: (value = zeroOf(wesl.voidType)) => {
         const converted = convert(code, value, type);
@@ -71,7 +77,8 @@ export class Inliner {
       code: this.code,
       program: this.program,
       placeOf: (declaration) => locals?.get(declaration) ?? this.#global(declaration),
-      inline: (fn, args) => this.inline(fn, args),
+      inline: (fn, args, call) =>
+        this.tapper?.inCall(call, () => this.inline(fn, args)) ?? this.inline(fn, args),
       at: (elem, compile) => {
         try {
           return compile();

@@ -38,6 +38,10 @@ export interface Watcher {
   caveats: number;
   /** Called after each lookup. It may overwrite what the shader gets. */
   onLookup?: (lookup: Lookup, texel: Float64Array) => void;
+  /** The same, but cheaper, since no `Lookup` is made. */
+  onTexel?: (texel: Float64Array, texture: Texture, caveats: number) => void;
+  /** Called after each unfiltered load. It too may overwrite the texel. */
+  onLoad?: (texel: Float64Array, texture: Texture, x: number, y: number) => void;
 }
 
 export const [MIP_TIE, FACE_TIE, TEXEL_TIE, FILTER_TIE, ANISOTROPIC] = [1, 2, 4, 8, 16];

@@ -1,4 +1,5 @@
 import type { Size } from "../scene/camera.ts";
+import type { PixelSet } from "./pixel_set.ts";
 
 /** Called for each pixel that a triangle covers. Depth is reversed: nearer is greater. */
 export type FragmentVisitor = (
@@ -22,11 +23,12 @@ const PLANES: readonly ((v: readonly number[]) => number)[] = [
   ([, y, , w]) => GUARD_BAND * w + y,
 ];
 
-/** Visits the pixel centres inside a triangle of clip positions, by the top-left rule. */
+/** Visits the pixel centres inside a triangle of clip positions, by the top-left rule: all, or those `among` a set. */
 export function rasterise(
   corners: readonly (readonly number[])[],
   [width, height]: Size,
   visit: FragmentVisitor,
+  among?: PixelSet,
 ): void {
   const polygon = PLANES.reduce(clip, corners).map(([x, y, z, w]) => [
     Math.round((x / w + 1) / 2 * width * SUBPIXELS),
@@ -34,7 +36,7 @@ export function rasterise(
     z / w,
   ]);
   for (let i = 2; i < polygon.length; i++) {
-    fill(polygon[0], polygon[i - 1], polygon[i], width, height, visit);
+    fill(polygon[0], polygon[i - 1], polygon[i], width, height, visit, among);
   }
 }
 
@@ -58,6 +60,7 @@ function fill(
   width: number,
   height: number,
   visit: FragmentVisitor,
+  among?: PixelSet,
 ): void {
   const area = edge(a, b, c[0], c[1]);
   if (area === 0) return;
@@ -73,6 +76,7 @@ function fill(
 
   for (let y = first(1); y <= bottom; y++) {
     for (let x = left; x <= right; x++) {
+      if (among && (x = among.nextInRow(x, y)) > right) break;
       const px = (x + 0.5) * SUBPIXELS, py = (y + 0.5) * SUBPIXELS;
       const wa = edge(b, c, px, py), wb = edge(c, a, px, py), wc = edge(a, b, px, py);
       if (wa < leastA || wb < leastB || wc < leastC) continue;

@@ -64,6 +64,7 @@ export class TwinTexture {
     const level = this.level(mip), { width, height } = level;
     const row = Math.min(layer >>> 0, this.elements - 1) * height + Math.min(y >>> 0, height - 1);
     level.add(row, Math.min(x >>> 0, width - 1), 1, this.#cleared());
+    this.watcher?.onLoad?.(this.#texel, this.texture, x, y);
     return this.#texel;
   }
 
@@ -77,7 +78,7 @@ export class TwinTexture {
   ): Float64Array {
     this.#cleared();
     this.#sample(sampler, x, y, z, layer, lod);
-    if (this.watcher) this.watcher.caveats |= this.#last.caveats;
+    this.#flag();
     if (this.watcher?.onLookup) this.#report(sampler, { coordinate: [x, y, z], layer, lod }, lod);
     return this.#texel;
   }
@@ -104,7 +105,7 @@ export class TwinTexture {
     for (let k = 0; k < 4; k++) texel[k] /= taps;
     this.#locate(x, y, z);
     if (sampler.anisotropy > 1) this.#last.caveats |= ANISOTROPIC;
-    if (this.watcher) this.watcher.caveats |= this.#last.caveats;
+    this.#flag();
     if (this.watcher?.onLookup) {
       this.#report(sampler, { coordinate: [x, y, z], layer, lod: 0, gradients }, lod);
     }
@@ -121,6 +122,12 @@ export class TwinTexture {
       (alongFace(face, axis, dx, dy, dz) * depth - alongFace(face, axis, x, y, z) * deeper) /
       depth ** 2;
     return width / 2 * Math.hypot(change(1), change(2));
+  }
+
+  #flag(): void {
+    if (!this.watcher) return;
+    this.watcher.caveats |= this.#last.caveats;
+    this.watcher.onTexel?.(this.#texel, this.texture, this.#last.caveats);
   }
 
   #report({ source: sampler }: TwinSampler, request: LookupRequest, lod: number): void {

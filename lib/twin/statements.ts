@@ -3,6 +3,7 @@ import { convert, Unsupported, type Value, zeroOf } from "./arithmetic.ts";
 import { bindingFor, evaluate, locate, type Scope } from "./expressions.ts";
 import { binary } from "./operators.ts";
 import { LocalPlace, type Place } from "./places.ts";
+import type { TermTapper } from "./term_tapper.ts";
 
 /** The variable that counts down the loop iterations left to one call of a twin. */
 export const FUEL = "$fuel";
@@ -13,6 +14,7 @@ export interface Context extends Scope {
   returnWith(value?: Value): void;
   /** The statement that ends a call when a loop has run out of fuel. */
   stopRunaway(loop: { start: number; end: number }): string;
+  readonly tapper?: TermTapper;
   readonly breakLabel?: string;
   readonly continueLabel?: string;
 }
@@ -38,10 +40,8 @@ function compileStatement(context: Context, statement: wesl.Statement): void {
   switch (statement.kind) {
     case "let": {
       const { ident } = statement.name.decl;
-      return context.declare(
-        ident,
-        bindingFor(context, statement.init!, wesl.typeOfDecl(ident, program)),
-      );
+      const place = bindingFor(context, statement.init!, wesl.typeOfDecl(ident, program));
+      return context.declare(ident, context.tapper?.tap(statement, place) ?? place);
     }
     case "const":
       return context.declare(
@@ -148,14 +148,19 @@ function compileLoop(outer: Context, loop: wesl.ForElem | wesl.WhileElem | wesl.
     : undefined;
   if (loop.kind === "for" && loop.init) compileStatement(outer, loop.init);
 
+  const counter = outer.tapper?.newCounter();
   code.emit(`${context.breakLabel}: for (;;) {`);
   code.emit(`if (--${FUEL} < 0) ${outer.stopRunaway(loop)}`);
   if (loop.kind !== "loop" && loop.condition) {
     code.emit(`if (!${condition(outer, loop.condition)}) break;`);
   }
+  outer.tapper?.enterIteration(counter!);
   code.emit(`${context.continueLabel}: {`);
   compileStatements(context, loop.body.body.filter((statement) => statement !== ending));
   code.emit("}");
-  if (ending) compileStatement(context, ending);
+  // A `continuing` block lies in the loop's body, and a `for` loop's update does not.
+  if (ending?.kind === "continuing") compileStatement(context, ending);
+  outer.tapper?.leaveIteration();
+  if (ending && ending.kind !== "continuing") compileStatement(context, ending);
   code.emit("}");
 }

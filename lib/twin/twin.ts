@@ -6,6 +6,7 @@ import { unknownName } from "../support/names.ts";
 import { pack, wordViews } from "../wgsl/layout.ts";
 import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
+import type { Term } from "../wgsl/terms.ts";
 import { scalarsOf, signatureOf } from "../wgsl/types.ts";
 import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
 import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
@@ -19,6 +20,7 @@ import { TwinTexture } from "./sampler.ts";
 import { twinSamplerOf } from "./sampler_state.ts";
 import type { Sampling } from "./sampling.ts";
 import { FUEL } from "./statements.ts";
+import { TAP, type Tap, TermTapper, UNPACK_TAP } from "./term_tapper.ts";
 
 /** A WGSL function that runs on the CPU. */
 export interface Twin {
@@ -36,29 +38,43 @@ export interface TwinOptions {
 }
 
 /** A twin that still needs its resources. */
-export type TwinFactory = (bindings?: Bindings, sampling?: Sampling, watcher?: Watcher) => Twin;
+export type TwinFactory = (
+  bindings?: Bindings,
+  sampling?: Sampling,
+  watcher?: Watcher,
+  tap?: Tap,
+) => Twin;
 
 type Kernel = (inputs: Float64Array, i: number, outputs: Float64Array, o: number) => void;
 
-const compiled = {
-  float64: memoByIdentity((program: Program) => compile(program, "float64")),
-  float32: memoByIdentity((program: Program) => compile(program, "float32")),
-};
+const UNTAPPED: readonly Term[] = [];
 
-/** A program's first entry as straight-line JavaScript, compiled once. */
-export function twinOf(program: Program, precision: Precision = "float64"): TwinFactory {
-  if (Object.hasOwn(compiled, precision)) return compiled[precision](program);
+const compilerFor = (precision: Precision) =>
+  memoByIdentity((program: Program) =>
+    memoByIdentity((tapped: readonly Term[]) => compile(program, precision, tapped))
+  );
+
+const compiled = { float64: compilerFor("float64"), float32: compilerFor("float32") };
+
+/** A program's first entry as straight-line JavaScript, compiled once. With `tapped` terms it needs a `Tap`. */
+export function twinOf(
+  program: Program,
+  precision: Precision = "float64",
+  tapped = UNTAPPED,
+): TwinFactory {
+  if (Object.hasOwn(compiled, precision)) return compiled[precision](program)(tapped);
   throw unknownName("precision", precision, Object.keys(compiled));
 }
 
-function compile(program: Program, precision: Precision): TwinFactory {
+function compile(program: Program, precision: Precision, tapped: readonly Term[]): TwinFactory {
   refuseImplicitDerivatives(program);
   refuseOpaqueSignature(program);
   const [fn] = program.entries;
   const { parameters, result } = signatureOf(fn, program);
 
-  const code = new Code(precision);
-  const inliner = new Inliner(program, code);
+  const isTapped = tapped !== UNTAPPED;
+  const code = new Code(precision, isTapped ? `${TAP}.round` : undefined);
+  const inliner = new Inliner(program, code, isTapped ? new TermTapper(code, tapped) : undefined);
   let inputSize = 0;
   const read = ({ type }: { type: wesl.ScalarType }): string =>
     new Arithmetic(code, type).of(
@@ -78,14 +94,14 @@ function compile(program: Program, precision: Precision): TwinFactory {
     return `const ${pattern} = $resources[${i}];\n`;
   }).join("");
   const body =
-    `${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
-  const instantiate = compileScript(["$resources", "$errors"], body);
+    `${UNPACK_TAP}${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
+  const instantiate = compileScript(["$resources", "$errors", TAP], body);
 
-  return (bindings = {}, sampling = "exact", watcher) => {
+  return (bindings = {}, sampling = "exact", watcher, tap) => {
     const resources = inliner.resources.map((resource) =>
       bind(resource, bindings, sampling, watcher)
     );
-    const kernel = instantiate(resources, inliner.errors) as Kernel;
+    const kernel = instantiate(resources, inliner.errors, tap) as Kernel;
     const batch = (inputs: Float64Array, outputs?: Float64Array): Float64Array => {
       const count = inputSize === 0 ? 1 : inputs.length / inputSize;
       if (!Number.isInteger(count)) {

@@ -1,5 +1,5 @@
 import * as wesl from "wesl/core";
-import { iterationsIn, type Term } from "./terms.ts";
+import { iterationsIn, type Term, withIterations } from "./terms.ts";
 import { leavesOf } from "./types.ts";
 
 /** One scalar or vector of a term, in one iteration of the loops around it. */
@@ -21,7 +21,7 @@ export interface Captured {
   readonly executed: Uint8Array;
 }
 
-const MAX_LOOP_DEPTH = 4;
+export const MAX_LOOP_DEPTH = 4;
 
 /** The captures that read a term. `name` is how it was asked for, and gives the iterations. */
 export function capturesOf(term: Term, name: string, label?: string): Capture[] {
@@ -37,10 +37,7 @@ export function capturesOf(term: Term, name: string, label?: string): Capture[] 
       : `put an iteration for each [i] in ${term.address}`;
     throw new RangeError(`Cannot read "${name}": ${mend}.`);
   }
-  const address = iterations.reduce(
-    (text, iteration) => text.replace("[i]", `[${iteration}]`),
-    term.address,
-  );
+  const address = withIterations(term.address, iterations);
   const padded = Array.from({ length: MAX_LOOP_DEPTH }, (_, depth) => iterations[depth] ?? 0);
   return leavesOf(term.type).map(({ type, access }, i) => ({
     label: (label ?? address) + access,

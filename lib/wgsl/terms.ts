@@ -21,6 +21,8 @@ export interface Term {
   readonly provenance: Provenance;
   readonly slot: number;
   readonly loopDepth: number;
+  /** The first slot inside each loop on the way, outermost first. */
+  readonly loopSlots: readonly number[];
   readonly path: readonly Step[];
   readonly owner: wesl.FnElem;
   readonly statement: wesl.LetElem;
@@ -43,17 +45,17 @@ export const termsOf: (program: Program) => readonly Term[] = memoByIdentity((pr
     { fn, sites }: Outline,
     prefix: string,
     base: number,
-    depth: number,
+    outerLoops: readonly number[],
     path: Step[],
   ): void {
     for (const site of sites) {
-      const [address, slot, loopDepth] = [
-        prefix + site.label,
-        base + site.slot,
-        depth + site.loops.length,
+      const [address, slot] = [prefix + site.label, base + site.slot];
+      const loopSlots = [
+        ...outerLoops,
+        ...site.loops.map((loop) => base + sites.find(({ loops }) => loops.includes(loop))!.slot),
       ];
       if ("call" in site) {
-        collect(site.callee, address, slot, loopDepth, [...path, { caller: fn, call: site.call }]);
+        collect(site.callee, address, slot, loopSlots, [...path, { caller: fn, call: site.call }]);
       } else {
         const { type, statement } = site;
         terms.push({
@@ -61,7 +63,8 @@ export const termsOf: (program: Program) => readonly Term[] = memoByIdentity((pr
           type,
           provenance: provenanceOf(fn),
           slot,
-          loopDepth,
+          loopDepth: loopSlots.length,
+          loopSlots,
           path,
           owner: fn,
           statement,
@@ -71,7 +74,7 @@ export const termsOf: (program: Program) => readonly Term[] = memoByIdentity((pr
   }
   let base = 0;
   for (const outline of outlineEntries(program)) {
-    collect(outline, nameOf(outline.fn), base, 0, []);
+    collect(outline, nameOf(outline.fn), base, [], []);
     base += outline.slotCount;
   }
   return terms;
@@ -82,6 +85,11 @@ const LOOP_INDEX = /\[(\d+|i)\]/g;
 /** The loop iterations that a name asks for: `tap[1][2]` gives 1 and 2. */
 export function iterationsIn(name: string): number[] {
   return [...name.matchAll(LOOP_INDEX)].filter(([, i]) => i !== "i").map(([, i]) => Number(i));
+}
+
+/** An address with a number for each `[i]`. */
+export function withIterations(address: string, iterations: readonly number[]): string {
+  return iterations.reduce((text, iteration) => text.replace("[i]", `[${iteration}]`), address);
 }
 
 /** The endings by which an address can be named, shortest first. */
