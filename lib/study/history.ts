@@ -1,0 +1,155 @@
+import { z } from "zod";
+import { TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
+import { facesAt } from "../scene/layers.ts";
+import type { Scene } from "../scene/scene.ts";
+import { checked } from "../support/checked.ts";
+import type { FrameTwin } from "../twin/frame_twin.ts";
+import { describeCaveats } from "../twin/lookup.ts";
+import {
+  EMPTY_PIXEL,
+  type Outcome,
+  pixelHistories,
+  targetsOf,
+  type Turn,
+} from "../twin/pixel_history.ts";
+import { type Pixel, PixelSet } from "../twin/pixel_set.ts";
+import type { TwinOptions } from "../twin/twin.ts";
+import { placeOfFace } from "./faces.ts";
+import { checkPoints, type Point, type Surveyor } from "./points.ts";
+import type { Readings } from "./readings.ts";
+import { twinError } from "./twin_error.ts";
+
+type Channels = "R" | "G" | "B" | "A";
+
+/** One fragment over a pixel, or the pixel as it is stored, which ends its history. Colours are scene-linear. */
+export interface HistoryRow
+  extends Readonly<Record<`${"after" | "gpu"}${Channels}`, number | null>> {
+  /** Counted from 1, in the order given. */
+  readonly point: number;
+  readonly x: number | null;
+  readonly y: number | null;
+  /** `prepass`, the part's `alpha` mode, or `store`. */
+  readonly pass: string | null;
+  readonly part: string | null;
+  /** Counted within the part. */
+  readonly triangle: number | null;
+  readonly side: "front" | "back" | null;
+  /** Before the eye, along the camera's axis. */
+  readonly distance: number | null;
+  readonly outcome: Outcome | "stored" | "off screen";
+  /** What overwrote it, or left the depth or the stencil value that stopped it. */
+  readonly byPart: string | null;
+  readonly byTriangle: number | null;
+  readonly coverage: number | null;
+  /** Its own colour, not multiplied by its coverage. */
+  readonly r: number | null;
+  readonly g: number | null;
+  readonly b: number | null;
+  /** The largest `|gpu − after| / max(1, |after|)`. */
+  readonly error: number | null;
+  /** Whether the GPU's rasteriser left the same faces. */
+  readonly sameVisibility: boolean | null;
+  readonly note: string | null;
+}
+
+// deno-fmt-ignore
+const BLANK: HistoryRow = {
+  point: 0, x: null, y: null, pass: null, part: null, triangle: null, side: null, distance: null,
+  outcome: "off screen", byPart: null, byTriangle: null, coverage: null, r: null, g: null, b: null,
+  afterR: null, afterG: null, afterB: null, afterA: null, gpuR: null, gpuG: null, gpuB: null, gpuA: null,
+  error: null, sameVisibility: null, note: null,
+};
+
+/** The history of some pixels, or of those that some points lie in, whether or not they are seen there. */
+export async function history(
+  readings: Readings,
+  scene: Scene,
+  places: readonly Point[] | readonly Pixel[],
+  options?: TwinOptions,
+): Promise<HistoryRow[]> {
+  const [surveyor, twin, { width, data }] = await Promise.all([
+    readings.surveyor(scene),
+    readings.twin(scene, options),
+    readings.linear(scene),
+  ]);
+  const pixels = pixelsOf(surveyor, scene, places);
+  const among = new PixelSet(pixels.filter((pixel) => pixel !== undefined), scene.size[1]);
+  const histories = pixelHistories(twin, among, surveyor.layers);
+
+  return pixels.flatMap((pixel, i): HistoryRow[] => {
+    if (!pixel) return [{ ...BLANK, point: i + 1 }];
+    const [x, y] = pixel, blank = { ...BLANK, point: i + 1, x, y };
+    const { turns, faces, caveats } = histories[among.indexOf(x, y)];
+    const stored = twin.store(Float64Array.from(turns.at(-1)?.after ?? EMPTY_PIXEL));
+    const [afterR, afterG, afterB, afterA] = stored;
+    const onGpu = data.subarray(4 * (y * width + x)), [gpuR, gpuG, gpuB, gpuA] = onGpu;
+    const gpuFaces = facesAt(surveyor.layers, x, y);
+    const sameVisibility = faces.join() === gpuFaces.join();
+    const notes = [sameVisibility ? null : disagreement(twin, gpuFaces), describeCaveats(caveats)];
+    // deno-fmt-ignore
+    return [...turns.map((turn) => rowOf(surveyor, twin, turn, blank)), {
+      ...blank, pass: "store", outcome: "stored", afterR, afterG, afterB, afterA, gpuR, gpuG, gpuB, gpuA,
+      error: twinError(onGpu, stored), sameVisibility, note: notes.filter(Boolean).join("; ") || null,
+    }];
+  });
+}
+
+/** Undefined for a point that is off screen. */
+function pixelsOf(
+  surveyor: Surveyor,
+  { size }: Scene,
+  places: readonly Point[] | readonly Pixel[],
+): (Pixel | undefined)[] {
+  if (Array.isArray(places?.[0])) {
+    const pixel = z.tuple([z.int().min(0).lt(size[0]), z.int().min(0).lt(size[1])]);
+    return checked(z.array(pixel), places, `give the history of these pixels of ${size.join("×")}`);
+  }
+  return checkPoints(places as Point[]).map((point) => {
+    const [x, y, distance] = surveyor.locate(point);
+    const isOnScreen = distance > 0 && x >= 0 && y >= 0 && x < size[0] && y < size[1];
+    return isOnScreen ? [Math.floor(x), Math.floor(y)] : undefined;
+  });
+}
+
+function rowOf(
+  surveyor: Surveyor,
+  twin: FrameTwin,
+  { pass, face, outcome, by, shaded, after: [afterR, afterG, afterB, afterA] }: Turn,
+  blank: HistoryRow & { x: number; y: number },
+): HistoryRow {
+  const { alpha } = twin.runOf(face).state;
+  const hasColor = shaded && pass !== "prepass" && alpha !== "stamp";
+  const [r, g, b] = hasColor ? shaded : [null, null, null];
+  const { part, triangle, side } = placeOfFace(twin.plan, face);
+  const other = by === undefined ? undefined : placeOfFace(twin.plan, by);
+  // deno-fmt-ignore
+  return {
+    ...blank, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
+    distance: distanceOf(surveyor.twin, face, blank.x, blank.y),
+    outcome, byPart: other?.part ?? null, byTriangle: other?.triangle ?? null,
+    coverage: shaded?.[3] ?? null, r, g, b, afterR, afterG, afterB, afterA,
+    note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y) : null,
+  };
+}
+
+function distanceOf(twin: FrameTwin, face: number, x: number, y: number): number {
+  const [a, b, c] = twin.shared("surface::barycentricsAt")
+    .batch(Float64Array.of(face >>> 1, x + 0.5, y + 0.5));
+  return twin.shared("surface::pixelOf").batch(Float64Array.of(face >>> 1, a, b, c))[2];
+}
+
+/** Such as `rt1.b = 128/255`. */
+function stampOf(twin: FrameTwin, face: number, x: number, y: number): string {
+  const texels = targetsOf(twin, face, [x, y]);
+  return twin.runOf(face).state.stampChannels.map((channel) => {
+    const [target, letter] = channel.split(".") as [TargetName, string];
+    const value = texels[TARGET_NAMES.indexOf(target)]["rgba".indexOf(letter)];
+    return `${channel} = ${Math.round(255 * value)}/255`;
+  }).join(", ");
+}
+
+function disagreement({ plan }: FrameTwin, gpuFaces: Uint32Array): string {
+  const names = [...gpuFaces].map((face) => placeOfFace(plan, face))
+    .map(({ part, triangle, side }) => `${part} triangle ${triangle} (${side})`);
+  return `the GPU's rasteriser disagrees, and leaves ${names.join(" under ") || "nothing"}`;
+}
