@@ -24,7 +24,9 @@ import {
   readMeasuredPoints,
 } from "../study/measured_points.ts";
 import { carryPoints } from "../study/carry.ts";
+import { type DivergenceOptions, firstDivergences } from "../study/divergence/divergence.ts";
 import { driftBetween, type DriftOptions } from "../study/drift.ts";
+import { history } from "../study/history.ts";
 import { lookupsAt } from "../study/lookups.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
@@ -43,7 +45,9 @@ import {
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { termsIn } from "../study/term_lookup.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
+import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import { Divergence } from "./divergence.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
@@ -280,6 +284,44 @@ export class Frame implements Drawing {
   /** Shades every covered pixel on the CPU, and compares it with the GPU's. */
   checkTwin(options?: TwinOptions): Promise<TwinCheck> {
     return checkTwin(this.#readings, this.scene, options);
+  }
+
+  /** Each fragment over a pixel, or over the pixels of some points: why it failed, or what it wrote. */
+  history(x: number, y: number, options?: TwinOptions): Promise<Table>;
+  history(places: readonly Point[] | readonly Pixel[], options?: TwinOptions): Promise<Table>;
+  async history(...args: unknown[]): Promise<Table> {
+    const [places, options] = typeof args[0] === "number" ? [[args.slice(0, 2)], args[2]] : args;
+    const rows = await history(
+      this.#readings,
+      this.scene,
+      places as Pixel[],
+      options as TwinOptions,
+    );
+    return tableOf(rows, {
+      caption: "The fragments over each pixel, in the order drawn. Colours are scene-linear.",
+      sources: { frame: this },
+    });
+  }
+
+  /** The first term at each point that differs in another frame. */
+  async divergence(
+    other: Frame,
+    points: readonly Point[],
+    options?: DivergenceOptions,
+  ): Promise<Divergence> {
+    const scenes = [this.scene, frameOf(other, "find the divergence").scene] as const;
+    const rows = await firstDivergences(this.#readings, "twin", scenes, points, options);
+    return new Divergence(rows, { frame: this, other });
+  }
+
+  /** The first term at each point on which the GPU differs from the twin, by default of this same frame. */
+  async twinDivergence(
+    points: readonly Point[],
+    { twinOf = this, ...options }: DivergenceOptions & { twinOf?: Frame } = {},
+  ): Promise<Divergence> {
+    const scenes = [this.scene, frameOf(twinOf, "find the divergence").scene] as const;
+    const rows = await firstDivergences(this.#readings, "gpu", scenes, points, options);
+    return new Divergence(rows, { frame: this, twinOf });
   }
 
   /** How a notebook shows it: the picture, under its notes if it has any. */

@@ -1,6 +1,5 @@
-import package::material::{coverage, displaceCorner, shade, targets};
 import package::passes::capture::{Captured, captured, Request, wanted};
-import package::surface::surfaceAt;
+import package::passes::whole_material::runMaterial;
 
 struct Sample {
   pixel: vec2f,
@@ -14,11 +13,7 @@ var<storage, read_write> results: array<u32>;
 
 fn captureTerm(face: u32, pixel: vec2f, request: Request) -> Captured {
   wanted = request;
-  let surface = surfaceAt(face, pixel);
-  _ = targets(surface);
-  _ = shade(surface);
-  _ = coverage(surface);
-  displaceCorner(face, pixel);
+  _ = runMaterial(face, pixel);
   return captured;
 }
 
