@@ -1,6 +1,9 @@
 import type { Command } from "commander";
 import { resolve } from "node:path";
+import { showProgress } from "../notebook/progress.ts";
 import { messageOf } from "../support/checked.ts";
+
+export { showProgress };
 
 /** Runs a command. A failure prints its cause and ends the process with status 1. */
 export async function runCommand(command: Command): Promise<void> {
@@ -13,11 +16,6 @@ export async function runCommand(command: Command): Promise<void> {
     console.error(messageOf(error));
     Deno.exit(1);
   }
-}
-
-/** Replaces the line of progress, on a terminal only. Empty text clears it. */
-export function showProgress(text: string): void {
-  if (Deno.stderr.isTerminal()) Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
 }
 
 /** A path as the user meant it. `deno task` runs in the project's folder, wherever it was typed. */

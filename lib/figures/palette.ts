@@ -24,6 +24,9 @@ export const SERIES: readonly string[] = [
 /** Magenta, as in a frame's picture. */
 export const NOT_FINITE: Bytes = [255, 0, 255];
 
+/** Where there is nothing to show. */
+export const EMPTY: Bytes = [205, 213, 224];
+
 /** A colour scheme of Plot's as a function from 0..1, clamped. */
 export function scheme(name: Plot.ColorScheme): (t: number) => Bytes {
   const { apply } = Plot.scale({ color: { type: "linear", scheme: name, domain: [0, 255] } });

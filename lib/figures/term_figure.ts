@@ -8,7 +8,7 @@ import type { Readings } from "../study/readings.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
-import { type Bytes, NOT_FINITE, paint, scheme, stripOf } from "./palette.ts";
+import { type Bytes, EMPTY, NOT_FINITE, paint, scheme, stripOf } from "./palette.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const TERM_FIGURE_SCHEMA = z.strictObject({
@@ -29,7 +29,6 @@ export type TermFigureOptions = z.input<typeof TERM_FIGURE_SCHEMA>;
 const WIDTH_IN_A_ROW = 400;
 /** Float32 rounding may leave a saturated value or a unit vector this far outside its range. */
 const SLACK = 1e-4;
-const EMPTY: Bytes = [205, 213, 224];
 const NOT_EXECUTED: Bytes = [140, 110, 90];
 
 /** Terms as pictures with legends: one panel for each colour, direction or scalar in them. */

@@ -51,18 +51,26 @@ export async function runNotebook(
   return notebook;
 }
 
-/** A cell's outputs as a notebook stores them. */
+/** A cell's outputs as a notebook stores them: each display as it was last updated, and none that is empty. */
 function outputsOf(messages: readonly Message[], count: number): object[] {
+  const idOf = ({ content }: Message): unknown =>
+    (content.transient as { display_id?: string } | undefined)?.display_id;
+  const updates = new Map(
+    messages.filter(({ type }) => type === "update_display_data").map((one) => [idOf(one), one]),
+  );
   const outputs: Record<string, unknown>[] = [];
-  for (const { type, content } of messages) {
+  for (const message of messages) {
+    const { type, content } = message;
+    const { data = {} } = (updates.get(idOf(message)) ?? message).content;
+    const hasData = Object.keys(data as object).length > 0;
     const last = outputs.at(-1);
     if (type === "stream" && last?.name === content.name) last!.text += content.text as string;
     else if (type === "stream") {
       outputs.push({ name: content.name, output_type: type, text: content.text });
-    } else if (type === "display_data") {
-      outputs.push({ data: content.data, metadata: {}, output_type: type });
-    } else if (type === "execute_result" && Object.keys(content.data as object).length > 0) {
-      outputs.push({ data: content.data, execution_count: count, metadata: {}, output_type: type });
+    } else if (type === "display_data" && hasData) {
+      outputs.push({ data, metadata: {}, output_type: type });
+    } else if (type === "execute_result" && hasData) {
+      outputs.push({ data, execution_count: count, metadata: {}, output_type: type });
     }
   }
   return outputs;

@@ -13,7 +13,7 @@ const ARENA_BYTES = 4 * SMALL_BYTES;
 /** WebGPU's default alignment of a binding's offset. */
 const ALIGNMENT = 256;
 /** The passes that are redone in place. The others fill from the first arena. */
-const FIRST_ARENAS = { shading: 1, store: 2 };
+const FIRST_ARENAS = { shading: 1, store: 2, metrics: 3 };
 
 interface Arena {
   readonly buffer: GPUBuffer;
@@ -96,9 +96,14 @@ export class Binder {
   upload(data: ArrayBufferView): GPUBuffer {
     return this.cache.get(`buffer ${hashOf(data)}`, (allocator) => {
       const buffer = allocator.buffer(data.byteLength);
-      this.device.queue.writeBuffer(buffer, 0, bytesOf(data));
+      this.write(buffer, data);
       return buffer;
     });
+  }
+
+  /** Fills a buffer before any of this batch's work runs. */
+  write(buffer: GPUBuffer, data: ArrayBufferView): void {
+    this.device.queue.writeBuffer(buffer, 0, bytesOf(data));
   }
 
   /** Places what follows in an arena of its own, so that it lies alike whichever passes came before. */

@@ -56,7 +56,7 @@ export function clipTo({ origin, size }: Region, bounds: Rectangle): Rectangle |
 export function joinRegions(
   [width, height]: Size,
   pixelBytes: number,
-  pieces: readonly { region: Region; bytes: ArrayBuffer }[],
+  pieces: readonly { region: Pick<Region, "origin" | "size">; bytes: ArrayBuffer }[],
   shrink = 1,
 ): ArrayBuffer {
   if (pieces.length === 1) return pieces[0].bytes;

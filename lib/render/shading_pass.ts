@@ -1,3 +1,4 @@
+import { displayUniform } from "../scene/display.ts";
 import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { isBlended } from "../scene/render_state.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -19,12 +20,12 @@ export interface Shading {
   readonly nonFinite: readonly GPUBuffer[];
 }
 
-/** Colours that are redrawn in place, so that a change needs no new bind group. */
-class Canvas {
+/** A buffer that is redone in place, so that a change needs no new bind group. */
+export class Canvas {
   #keys: readonly string[] = [];
   #outcome?: Batch["outcome"];
 
-  constructor(readonly colors: GPUBuffer) {}
+  constructor(readonly buffer: GPUBuffer) {}
 
   /** Notes the keys of what a batch leaves in it, and gives those that it held. A failed batch leaves none. */
   exchange({ outcome }: Batch, keys: readonly string[]): ReadonlySet<string> {
@@ -36,6 +37,11 @@ class Canvas {
 
 export const COLOR_BYTES = 16;
 
+/** What each run's colours depend on. A run has one count, so its key also says which parts it has. */
+export function runKeysOf({ runs, keys }: FramePlan): string[] {
+  return runs.map(({ parts }) => `${parts} ${keys.shading[parts[0]]}`);
+}
+
 /** Shades a region. Runs that the last shading of the same visibility got right are left as they are. */
 export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Shading {
   const { id, region: { size: [width, height], capacity } } = visibility;
@@ -43,9 +49,8 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
     canvas: new Canvas(allocator.buffer(COLOR_BYTES * (width * height + 2 * capacity))),
     counts: allocator.buffer(4 * plan.scene.parts.length),
   }));
-  const { colors } = canvas;
-  // A run has one count, so it is stale too if it has gained or lost a part.
-  const keys = plan.runs.map(({ parts }) => `${parts} ${plan.keys.shading[parts[0]]}`);
+  const colors = canvas.buffer;
+  const keys = runKeysOf(plan);
   const held = canvas.exchange(batch, keys);
   const stale = new Set(plan.runs.filter((_, i) => !held.has(keys[i])));
   const targets = plan.hasTargets ? drawTargets(batch, plan, visibility) : undefined;
@@ -112,10 +117,24 @@ export function store(batch: Batch, scene: Scene, region: Region, shading: Shadi
     batch.binder.startSection("store");
     batch.dispatch(
       sharedPass(scene, "passes::store::store"),
-      [{ region, stored, storedColors: canvas.colors, colors: shading.colors }],
+      [{ region, stored, storedColors: canvas.buffer, colors: shading.colors }],
       Math.ceil(width / 8),
       Math.ceil(height / 8),
     );
   }
-  return { ...shading, key, colors: canvas.colors };
+  return { ...shading, key, colors: canvas.buffer };
+}
+
+/** A region's sRGB bytes, in scratch memory. A supersampled scene's picture has its original size. */
+export function present(batch: Batch, scene: Scene, region: Region, colors: GPUBuffer): GPUBuffer {
+  const { supersample = 1 } = scene;
+  const [columns, rows] = region.size.map((side) => side / supersample);
+  const picture = batch.scratch(columns * rows * 4);
+  batch.dispatch(
+    sharedPass(scene, "passes::display::present"),
+    [{ region, colors, display: displayUniform(scene.display, supersample), picture }],
+    Math.ceil(columns / 8),
+    Math.ceil(rows / 8),
+  );
+  return picture;
 }

@@ -17,7 +17,11 @@ export interface Drawing {
 /** Draws a scene, and gives its faults. What cannot be drawn at all, such as a shader that does not compile, throws. */
 export async function draw(renderer: Renderer, scene: Scene): Promise<string[]> {
   const count = await renderer.countNonFinite(scene);
-  return count === 0 ? [] : [`${count} fragments or vertices are infinite or NaN`];
+  return count === 0 ? [] : [describeNonFinite(count)];
+}
+
+export function describeNonFinite(count: number): string {
+  return `${count} fragments or vertices are infinite or NaN`;
 }
 
 /** Whether two scenes shade exactly the same surface points. */

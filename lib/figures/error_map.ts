@@ -1,0 +1,118 @@
+import type * as Plot from "@observablehq/plot";
+import { z } from "zod";
+import type { Image } from "../assets/image.ts";
+import { shrink } from "../assets/mips.ts";
+import { sizeOf } from "../render/metrics/sides.ts";
+import { mapOf } from "../render/metrics/tally.ts";
+import type { Renderer } from "../render/renderer.ts";
+import type { Measured, Metric } from "../study/comparison.ts";
+import type { Source } from "../study/source.ts";
+import { checked } from "../support/checked.ts";
+import { Figure } from "./figure.ts";
+import { formatNumber } from "./markup.ts";
+import { METRIC_NAMES } from "./metric_text.ts";
+import { EMPTY, paint, scheme, stripOf } from "./palette.ts";
+import { sheet } from "./sheet.ts";
+
+const MAP_SCHEMA = z.strictObject({
+  /** The values at the two ends of the legend. Give one range to maps that will be set side by side. */
+  range: z.tuple([z.number(), z.number()]).refine(
+    ([low, high]) => low < high,
+    "the range must rise",
+  ).optional(),
+  /** The greatest width. A wider map is reduced to it. */
+  width: z.int().min(1).max(8192).default(2048),
+});
+
+export type ErrorMapOptions = z.input<typeof MAP_SCHEMA>;
+
+interface Style {
+  readonly title: string;
+  /** By default, from zero to the greatest value. */
+  readonly range?: readonly number[];
+  readonly colors?: Plot.ColorScheme;
+  /** True if the legend's colours run backwards. */
+  readonly isReversed?: boolean;
+}
+
+const RMS: Style = { title: "RMS difference of R, G and B" };
+const STYLES: Readonly<Record<Metric, Style>> = {
+  luminanceRatio: { title: "Test luminance over reference luminance, in stops", colors: "burd" },
+  angle: { title: METRIC_NAMES.angle },
+  deltaE: { title: METRIC_NAMES.deltaE },
+  rmse: RMS,
+  psnr: RMS,
+  ssim: { title: "SSIM", range: [0, 1], isReversed: true },
+  flip: { title: "FLIP error", range: [0, 1] },
+};
+
+/** A few pixels near black would otherwise set the range of every ratio map. */
+const MOST_STOPS = 2;
+const SMALLEST_WIDTH = 320;
+
+/** One metric at each pixel, with a legend. `scope` says what was compared, and in which colour domain. */
+export async function errorMapFigure(
+  renderer: Renderer,
+  { pairing, values: means }: Measured,
+  metric: Metric,
+  { scope, sources }: { scope: string; sources: Readonly<Record<string, Source>> },
+  options: ErrorMapOptions = {},
+): Promise<Figure> {
+  const chosen = checked(MAP_SCHEMA, options, "draw an error map");
+  const { title, colors = "magma", isReversed, ...style } = STYLES[metric];
+  const isRatio = metric === "luminanceRatio";
+  const whole = await mapOf(renderer, pairing, metric);
+  const [{ x, y, width, height }, [stride]] = [pairing.region, sizeOf(pairing.test)];
+  const values = new Float32Array(width * height).map((_, i) => {
+    const value = whole[(y + Math.floor(i / width)) * stride + x + i % width];
+    return isRatio ? Math.log2(Math.max(value, 0)) : value;
+  });
+  const peak = values.reduce((most, value) => Math.abs(value) > most ? Math.abs(value) : most, 0);
+  const end = roundedUp(isRatio ? Math.min(peak, MOST_STOPS) : peak);
+  const [low, high] = chosen.range ?? style.range ?? [isRatio ? -end : 0, end];
+
+  const ramp = scheme(colors);
+  const colorOf = isReversed ? (t: number) => ramp(1 - t) : ramp;
+  const slack = 1e-4 * (high - low);
+  const image = paint(
+    width,
+    height,
+    (i) => Number.isNaN(values[i]) ? EMPTY : colorOf((values[i] - low) / (high - low)),
+  );
+  const mean = means[metric];
+  const note = [
+    mean !== null && `${METRIC_NAMES[metric]}: ${formatNumber(mean)}.`,
+    values.some((value) => value < low - slack) && `Clipped below ${formatNumber(low)}.`,
+    values.some((value) => value > high + slack) && `Clipped above ${formatNumber(high)}.`,
+    values.some(Number.isNaN) && "Grey: not measured.",
+    width > chosen.width && `Reduced from ${width}×${height}.`,
+  ].filter(Boolean).join(" ");
+  const panel = {
+    title,
+    note,
+    image: fitted(image, chosen.width),
+    zoom: Math.max(1, Math.floor(Math.min(SMALLEST_WIDTH, chosen.width) / Math.max(width, height))),
+    legend: {
+      strip: stripOf(colorOf),
+      labels: [low, (low + high) / 2, high].map((one) => formatNumber(one, 3)),
+    },
+  };
+  return new Figure(
+    `${title}, at each pixel. ${scope}`,
+    sources,
+    await sheet([panel], 1, { footnote: scope }),
+  );
+}
+
+/** An sRGB picture, reduced if it is wider than `width`. */
+export function fitted(image: Image, width: number): Image {
+  if (image.width <= width) return image;
+  return shrink(image, width, Math.max(1, Math.round(image.height * width / image.width)), "srgb");
+}
+
+/** The next of 1, 2 and 5 times a power of ten. */
+function roundedUp(value: number): number {
+  if (value === 0) return 1;
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * [1, 2, 5, 10].find((step) => step * power >= value * (1 - 1e-6))!;
+}

@@ -1,0 +1,41 @@
+// How tables and figures name metrics, and say what was measured.
+
+import type { CompareSettings, Domain, Exposures, Metric } from "../study/comparison.ts";
+import { formatNumber } from "./markup.ts";
+
+export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
+  luminanceRatio: "Ratio of mean luminances",
+  angle: "Angle, in degrees",
+  deltaE: "CIEDE2000",
+  rmse: "RMSE",
+  psnr: "PSNR, in dB",
+  ssim: "SSIM",
+  flip: "Mean FLIP error",
+};
+
+/** Sentences that give the colour domain, the pixels that were counted, and FLIP's settings if it ran. */
+export function describeScope(
+  { part, region, pixelsPerDegree }: CompareSettings,
+  domain: Domain,
+  metrics: readonly Metric[],
+  exposures?: Exposures | null,
+): string {
+  const where = [
+    part !== undefined && `the pixels of ${[part].flat().join(", ")}`,
+    region && `the ${region.width}×${region.height} pixels from (${region.x}, ${region.y})`,
+  ].filter(Boolean).join(" within ") || "every pixel";
+  const range = exposures
+    ? `, over ${exposures.count} exposures from ${formatNumber(exposures.start)} to ${
+      formatNumber(exposures.stop)
+    } stops`
+    : "";
+  const isDisplay = domain === "display";
+  return `Measured ${
+    isDisplay ? "on sRGB pictures, in the display domain" : "in scene-linear light"
+  }, over ${where}.` +
+    (metrics.includes("flip")
+      ? ` ${isDisplay ? "LDR" : "HDR"} FLIP at ${
+        formatNumber(pixelsPerDegree)
+      } pixels per degree${range}.`
+      : "");
+}

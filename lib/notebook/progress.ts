@@ -1,0 +1,96 @@
+// Progress and interruption for long work, in a notebook or on a terminal.
+
+import { html } from "../figures/markup.ts";
+
+/** What long work is given: a signal to look at between its steps, and somewhere to report. */
+export interface Progress {
+  readonly signal: AbortSignal;
+  readonly onProgress: (done: number, total: number) => void;
+}
+
+/** Work that is over sooner than this shows nothing. It is also the time between updates. */
+const PAUSE_MILLISECONDS = 250;
+
+/** Replaces the line of progress, on a terminal only. Empty text clears it. */
+export function showProgress(text: string): void {
+  if (Deno.stderr.isTerminal()) Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
+}
+
+/**
+ * Runs work under a progress bar, which is gone when it ends. Meanwhile Stop in Jupyter, or Ctrl+C,
+ * aborts the signal and leaves the process alive; a second Ctrl+C on a terminal ends it.
+ */
+export async function withProgress<T>(
+  label: string,
+  work: (progress: Progress) => Promise<T>,
+  outer: Partial<Progress> = {},
+): Promise<T> {
+  const jupyter = kernel();
+  const stop = new AbortController();
+  const interrupt = (): void => {
+    if (stop.signal.aborted && !jupyter) Deno.exit(130);
+    stop.abort(new Error(`${label} was stopped.`));
+  };
+  const bar = jupyter ? notebookBar(jupyter) : terminalBar();
+  let shownAt = performance.now();
+  let first: { time: number; done: number } | undefined;
+  const onProgress = (done: number, total: number): void => {
+    outer.onProgress?.(done, total);
+    const now = performance.now();
+    first ??= { time: now, done };
+    if (now - shownAt < PAUSE_MILLISECONDS) return;
+    shownAt = now;
+    const seconds = (now - first.time) / 1000 * (total - done) / (done - first.done);
+    const left = Number.isFinite(seconds) ? `, about ${duration(seconds)} left` : "";
+    bar.show(`${label}: ${done} of ${total}${left}`, done / total);
+  };
+
+  const signal = AbortSignal.any([stop.signal, ...outer.signal ? [outer.signal] : []]);
+  Deno.addSignalListener("SIGINT", interrupt);
+  try {
+    return await work({ signal, onProgress });
+  } finally {
+    await bar.remove().finally(() => Deno.removeSignalListener("SIGINT", interrupt));
+  }
+}
+
+interface Bar {
+  show(text: string, share: number): void;
+  remove(): Promise<void>;
+}
+
+function terminalBar(): Bar {
+  return { show: showProgress, remove: () => Promise.resolve(showProgress("")) };
+}
+
+/** One output that is updated in place, and emptied at the end. */
+function notebookBar(jupyter: typeof Deno.jupyter): Bar {
+  const transient = { display_id: crypto.randomUUID() };
+  let sent: Promise<void> | undefined;
+  const send = (data: Record<string, string>): Promise<void> => {
+    const type = sent ? "update_display_data" : "display_data";
+    // Work is not lost for the sake of its bar.
+    return sent = Promise.resolve(sent)
+      .then(() => jupyter.broadcast(type, { data, metadata: {}, transient })).catch(() => {});
+  };
+  return {
+    show: (text, value) => {
+      const bar = html("div", {}, html("progress", { value }), ` ${text}`);
+      send({ "text/html": bar.outerHTML, "text/plain": text });
+    },
+    remove: async () => sent && await send({}),
+  };
+}
+
+/** Outside a kernel, even looking at `Deno.jupyter` throws. */
+function kernel(): typeof Deno.jupyter | undefined {
+  try {
+    return Deno.jupyter;
+  } catch {
+    return undefined;
+  }
+}
+
+function duration(seconds: number): string {
+  return seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

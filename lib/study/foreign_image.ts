@@ -1,0 +1,21 @@
+import {
+  type ColorTarget,
+  type ColorTargetOptions,
+  readColorTarget,
+} from "../assets/color_target.ts";
+import type { Foreign } from "./source.ts";
+
+/** Another program's colours, with where they came from. */
+export interface ForeignImage extends Foreign {
+  readonly color: ColorTarget;
+}
+
+/** An image file as one side of a comparison. */
+export async function readForeignImage(
+  path: string,
+  options?: ColorTargetOptions,
+): Promise<ForeignImage> {
+  const color = await readColorTarget(path, options);
+  const { file, domain, preExposure } = color;
+  return { color, citation: { files: [file], domain, preExposure, planted: false } };
+}
