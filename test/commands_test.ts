@@ -2,9 +2,12 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
 
+import { encodePng } from "../lib/assets/files/png.ts";
 import { runNotebook } from "../lib/notebook/runner.ts";
+import { directFlip } from "./support/direct_metrics.ts";
+import { painted } from "./support/images.ts";
 import { quadDocument } from "./support/gltf_file.ts";
-import { decodePicture, inTempFolder } from "./support/lab.ts";
+import { assertNear, decodePicture, inTempFolder } from "./support/lab.ts";
 
 async function task(cwd: string, ...args: string[]) {
   const config = fileURLToPath(new URL("../deno.json", import.meta.url));
@@ -60,12 +63,41 @@ Deno.test("render writes a picture of the size asked for, beside where it was ty
     assert(data[(16 * 48 + 24) * 4] > data[0] + 100);
   }));
 
+Deno.test("compare takes PNGs as pictures and writes a map, and conformance checks the same FLIP", () =>
+  inTempFolder(async (folder) => {
+    const [width, height] = [16, 12];
+    const images = [0, 1].map((light) => {
+      const data = new Uint8Array(4 * width * height).fill(255).map((_, i) =>
+        i % 4 === 1 ? 255 * light : 255
+      );
+      Deno.writeFileSync(`${folder}/${light}.png`, encodePng({ width, height, data }));
+      return painted([width, height], () => [1, light, 1]).color.image;
+    });
+    const mean = directFlip(images, 0, 0, 67);
+    const { out } = await task(folder, "compare", "0.png", "1.png", "--json", "--map", "map.png");
+    const { flip, rmse, domain } = JSON.parse(out);
+    assertNear([flip, rmse], [mean, Math.sqrt(1 / 3)], 1e-4);
+    assert.equal(domain, "display");
+    assert((await decodePicture(Deno.readFileSync(`${folder}/map.png`))).width > width);
+
+    const entry = { reference: "0.png", test: "1.png", mode: "LDR", ppd: 67, mean };
+    Deno.writeTextFileSync(
+      `${folder}/expected.json`,
+      JSON.stringify({ flip: [entry, { ...entry, mean: mean + 0.002 }] }),
+    );
+    assert.match(
+      (await task(folder, "conformance", ".")).out,
+      /FAILED 1.png: the mean[^]*1 passed, 1 failed, 0 skipped$/,
+    );
+  }));
+
 Deno.test("a command that fails names the cause, with status 1", () =>
   inTempFolder(async (folder) => {
     const cases: [string[], RegExp][] = [
       [["render", "model.glb", "--out", "x.tiff"], /must end in .png, .exr or .dds/],
       [["render", "model.glb", "--out", "x.png", "--size", "big"], /like 1920x1080/],
       [["figures", "cloth"], /No notebook "cloth". Nearest: "cloth-endpoints"/],
+      [["compare", "a.png", "b.png", "--map", "a.png"], /not one of the two images/],
       [["conformance", "."], /Cannot find vectors.json/],
     ];
     for (const [args, cause] of cases) {
@@ -118,5 +150,35 @@ Deno.test("the runner reports a cell's error, and a kernel that dies", () =>
     await assert.rejects(
       runNotebook(writeNotebook(folder, "Deno.exit(3)")),
       /Code cell 1[^]*kernel ended with status 3/,
+    );
+  }));
+
+Deno.test("Stop ends long work and not the kernel, and its bar is not stored", () =>
+  inTempFolder(async (folder) => {
+    const work = `
+      const { withProgress } = await import("${
+      import.meta.resolve("../lib/notebook/progress.ts")
+    }");
+      const sent = [];
+      const { broadcast } = Deno.jupyter;
+      Deno.jupyter.broadcast = (type, content) => (sent.push([type, content.data?.["text/plain"]]), broadcast(type, content));
+      console.log("before");
+      const ending = await withProgress("Counting", async ({ signal, onProgress }) => {
+        for (let done = 0; !signal.aborted; done++) {
+          onProgress(done, 1000);
+          if (sent.length === 2) Deno.kill(Deno.pid, "SIGINT");
+          await new Promise((resolve) => setTimeout(resolve, 20));
+        }
+        return signal.reason.message;
+      });
+      void (Deno.jupyter.broadcast = broadcast);`;
+    const { cells } = await runNotebook(
+      writeNotebook(folder, work, "console.log(ending, sent.join(';'))"),
+    );
+    const [first, [{ text }]] = cells.map(({ outputs }) => outputs as { text: string }[]);
+    assert.deepEqual(first.map(({ text }) => text), ["before\n"]);
+    assert.match(
+      text,
+      /^Counting was stopped. display_data,[█░]{20} Counting: \d+ of 1000, about .* left;update_display_data,.*Counting.*;update_display_data,\n$/,
     );
   }));

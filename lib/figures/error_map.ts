@@ -11,7 +11,7 @@ import { checked } from "../support/checked.ts";
 import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { METRIC_NAMES } from "./metric_text.ts";
-import { EMPTY, paint, scheme, stripOf } from "./palette.ts";
+import { type Bytes, paint, scheme, stripOf } from "./palette.ts";
 import { sheet } from "./sheet.ts";
 
 const MAP_SCHEMA = z.strictObject({
@@ -37,9 +37,9 @@ interface Style {
 
 const RMS: Style = { title: "RMS difference of R, G and B" };
 const STYLES: Readonly<Record<Metric, Style>> = {
-  luminanceRatio: { title: "Test luminance over reference luminance, in stops", colors: "burd" },
-  angle: { title: METRIC_NAMES.angle },
-  deltaE: { title: METRIC_NAMES.deltaE },
+  luminanceRatio: { title: "Luminance over the reference's, in stops", colors: "burd" },
+  angle: { title: "Angle between RGB vectors, in degrees" },
+  deltaE: { title: "CIEDE2000 colour difference" },
   rmse: RMS,
   psnr: RMS,
   ssim: { title: "SSIM", range: [0, 1], isReversed: true },
@@ -48,7 +48,10 @@ const STYLES: Readonly<Record<Metric, Style>> = {
 
 /** A few pixels near black would otherwise set the range of every ratio map. */
 const MOST_STOPS = 2;
-const SMALLEST_WIDTH = 320;
+/** A small map is enlarged by a whole number, up to this side. */
+const ENLARGED_SIDE = 512;
+/** A neutral grey, which is in neither colour scheme. */
+const NO_VALUE: Bytes = [150, 150, 150];
 
 /** One metric at each pixel, with a legend. `scope` says what was compared, and in which colour domain. */
 export async function errorMapFigure(
@@ -77,21 +80,21 @@ export async function errorMapFigure(
   const image = paint(
     width,
     height,
-    (i) => Number.isNaN(values[i]) ? EMPTY : colorOf((values[i] - low) / (high - low)),
+    (i) => Number.isNaN(values[i]) ? NO_VALUE : colorOf((values[i] - low) / (high - low)),
   );
   const mean = means[metric];
   const note = [
     mean !== null && `${METRIC_NAMES[metric]}: ${formatNumber(mean)}.`,
     values.some((value) => value < low - slack) && `Clipped below ${formatNumber(low)}.`,
     values.some((value) => value > high + slack) && `Clipped above ${formatNumber(high)}.`,
-    values.some(Number.isNaN) && "Grey: not measured.",
+    values.some(Number.isNaN) && "Grey: no value.",
     width > chosen.width && `Reduced from ${width}×${height}.`,
   ].filter(Boolean).join(" ");
   const panel = {
     title,
     note,
     image: fitted(image, chosen.width),
-    zoom: Math.max(1, Math.floor(Math.min(SMALLEST_WIDTH, chosen.width) / Math.max(width, height))),
+    zoom: Math.max(1, Math.floor(Math.min(ENLARGED_SIDE, chosen.width) / Math.max(width, height))),
     legend: {
       strip: stripOf(colorOf),
       labels: [low, (low + high) / 2, high].map((one) => formatNumber(one, 3)),
@@ -100,7 +103,7 @@ export async function errorMapFigure(
   return new Figure(
     `${title}, at each pixel. ${scope}`,
     sources,
-    await sheet([panel], 1, { footnote: scope }),
+    await sheet([panel], 1, { footnote: scope, narrowest: 320 }),
   );
 }
 

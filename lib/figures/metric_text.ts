@@ -5,11 +5,11 @@ import { formatNumber } from "./markup.ts";
 
 export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
   luminanceRatio: "Ratio of mean luminances",
-  angle: "Angle, in degrees",
-  deltaE: "CIEDE2000",
+  angle: "Mean angle, in degrees",
+  deltaE: "Mean CIEDE2000",
   rmse: "RMSE",
   psnr: "PSNR, in dB",
-  ssim: "SSIM",
+  ssim: "Mean SSIM",
   flip: "Mean FLIP error",
 };
 

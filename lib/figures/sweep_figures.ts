@@ -123,10 +123,10 @@ export async function sweepSheet(
     }
     const step = stepAt(scene, axes, index).scene;
     displays.add(displayNote(step.display));
-    // Reducing the frame's own pixels smooths edges enough.
+    // Reducing a large frame's own pixels smooths edges enough.
     const picture = await renderer.readPicture(
       step,
-      step.size[0] < 1.5 * chosen.width ? FIGURE_SUPERSAMPLE : 1,
+      step.size[0] < 3 * chosen.width ? FIGURE_SUPERSAMPLE : 1,
     );
     const value = values[column.at];
     panels.push({

@@ -17,6 +17,7 @@ import {
   type Measured,
   type Metric,
   pair,
+  refuseInvalid,
 } from "../study/comparison.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
@@ -84,10 +85,7 @@ export class Comparison {
     options: CompareOptions = {},
   ): Promise<Comparison> {
     for (const [role, side] of Object.entries(sides)) {
-      checkComparable(side, role, "compare");
-      if ("faults" in side && side.faults.length > 0) {
-        throw new RangeError(`Cannot compare the ${role}: ${side.faults.join(" and ")}.`);
-      }
+      refuseInvalid(checkComparable(side, role), role);
     }
     const settings = checked(COMPARE_SCHEMA, options, "compare");
     const measured = await measure(

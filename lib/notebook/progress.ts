@@ -1,7 +1,5 @@
 // Progress and interruption for long work, in a notebook or on a terminal.
 
-import { html } from "../figures/markup.ts";
-
 /** What long work is given: a signal to look at between its steps, and somewhere to report. */
 export interface Progress {
   readonly signal: AbortSignal;
@@ -10,6 +8,7 @@ export interface Progress {
 
 /** Work that is over sooner than this shows nothing. It is also the time between updates. */
 const PAUSE_MILLISECONDS = 250;
+const BAR_LENGTH = 20;
 
 /** Replaces the line of progress, on a terminal only. Empty text clears it. */
 export function showProgress(text: string): void {
@@ -42,7 +41,8 @@ export async function withProgress<T>(
     shownAt = now;
     const seconds = (now - first.time) / 1000 * (total - done) / (done - first.done);
     const left = Number.isFinite(seconds) ? `, about ${duration(seconds)} left` : "";
-    bar.show(`${label}: ${done} of ${total}${left}`, done / total);
+    const filled = "█".repeat(Math.floor(BAR_LENGTH * Math.min(done / total, 1)));
+    bar.show(`${filled.padEnd(BAR_LENGTH, "░")} ${label}: ${done} of ${total}${left}`);
   };
 
   const signal = AbortSignal.any([stop.signal, ...outer.signal ? [outer.signal] : []]);
@@ -55,7 +55,7 @@ export async function withProgress<T>(
 }
 
 interface Bar {
-  show(text: string, share: number): void;
+  show(text: string): void;
   remove(): Promise<void>;
 }
 
@@ -74,10 +74,7 @@ function notebookBar(jupyter: typeof Deno.jupyter): Bar {
       .then(() => jupyter.broadcast(type, { data, metadata: {}, transient })).catch(() => {});
   };
   return {
-    show: (text, value) => {
-      const bar = html("div", {}, html("progress", { value }), ` ${text}`);
-      send({ "text/html": bar.outerHTML, "text/plain": text });
-    },
+    show: (text) => void send({ "text/plain": text }),
     remove: async () => sent && await send({}),
   };
 }

@@ -74,25 +74,19 @@ export class Sweep {
   /** Users call `Lab.sweep`. */
   static async run(renderer: Renderer, frame: Drawing, options: SweepOptions): Promise<Sweep> {
     if (!frame?.scene) throw new TypeError("Cannot sweep this: give a frame. Is an await missing?");
-    const plan = await planSweep(frame.scene, options);
-    const caption = describeScope(
-      plan.settings,
-      plan.domain,
-      plan.metrics,
-      plan.settings.exposures,
-    );
-    const data = await withProgress(
-      "Sweep",
-      (progress) => runSweep(renderer, plan, caption, progress),
-      options,
-    );
-    const { reference } = options;
-    const isCited = reference && ("faults" in reference || "citation" in reference);
-    return new Sweep(data, {
-      renderer,
-      plan,
-      sources: { frame, ...isCited && { reference: reference as Source } },
-    });
+    return await withProgress("Sweep", async (progress) => {
+      const plan = await planSweep(frame.scene, options);
+      const { settings, domain, metrics } = plan;
+      const caption = describeScope(settings, domain, metrics, settings.exposures);
+      const reference = options.reference as Source | undefined;
+      const isCited = reference && ("faults" in reference || "citation" in reference);
+      const sources = { frame, ...isCited && { reference } };
+      return new Sweep(await runSweep(renderer, plan, caption, progress), {
+        renderer,
+        plan,
+        sources,
+      });
+    }, options);
   }
 
   /** Users call `Lab.mergeSweeps`. */

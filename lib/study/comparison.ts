@@ -18,7 +18,7 @@ import type { Renderer } from "../render/renderer.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import { type Scene, supersampled } from "../scene/scene.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
-import { describeNonFinite } from "./drawing.ts";
+import { describeNonFinite, type Drawing } from "./drawing.ts";
 import type { ForeignImage } from "./foreign_image.ts";
 
 export type { Exposures, Metric };
@@ -221,10 +221,18 @@ function valuesOf(tally: Tally, metrics: readonly Metric[]): MetricValues {
 }
 
 /** Throws unless a value is a frame or a foreign image. */
-export function checkComparable<T extends Comparable>(given: T, role: string, action: string): T {
-  const { scene, color, citation } = (given ?? {}) as Partial<{ scene: Scene } & ForeignImage>;
-  if (scene?.parts || (color?.image && citation)) return given;
+export function checkComparable(given: unknown, role: string): Comparable {
+  const { scene, color, citation } = (given ?? {}) as Partial<Drawing & ForeignImage>;
+  if (scene?.parts || (color?.image && citation)) return given as Comparable;
   throw new TypeError(
-    `Cannot ${action}: the ${role} is not a frame, or a capture with a colour target. Is an await missing?`,
+    `Cannot compare: the ${role} is not a frame, or a capture with a colour target. Is an await missing?`,
   );
+}
+
+/** Throws if a side is a frame that is known to be invalid. */
+export function refuseInvalid(side: object, role: string): void {
+  const { faults = [] } = side as Partial<Drawing>;
+  if (faults.length > 0) {
+    throw new RangeError(`Cannot compare the ${role}: ${faults.join(" and ")}.`);
+  }
 }

@@ -64,7 +64,7 @@ async function rowOf(renderer: Renderer, plan: SweepPlan, index: number): Promis
     { step: index, values, reason, adapter: renderer.gpu.adapter }
   );
   const invalid = (error: unknown): SweepRow =>
-    row(plan.columns.map(() => null), messageOf(error).replace(/\s+/g, " "));
+    row(plan.columns.map(() => null), messageOf(error).replace(/[\s✖]+/g, " "));
   let step: Step;
   try {
     step = stepAt(plan.scene, plan.axes, index);

@@ -14,6 +14,7 @@ import {
   type Domain,
   type Metric,
   pair,
+  refuseInvalid,
 } from "./comparison.ts";
 import {
   type Axes,
@@ -97,15 +98,12 @@ export async function planSweep(scene: Scene, options: SweepOptions): Promise<Sw
     if (reference === undefined) return undefined;
     const found = typeof reference === "function" ? await reference(step) : reference;
     const isScene = Array.isArray((found as Scene)?.parts);
-    return checkComparable(
-      isScene ? { scene: found as Scene } : found as Comparable,
-      "reference",
-      "sweep",
-    );
+    return checkComparable(isScene ? { scene: found } : found, "reference");
   };
 
   const first = firstValidStep(scene, axes);
   const firstReference = await referenceAt(first);
+  if (typeof reference === "object") refuseInvalid(reference, "reference");
   const { domain, metrics } = pair(firstReference, first, settings);
   const columns = [...reference === undefined ? STATISTICS : metrics, "pixels"];
   const taken = axes.find(([name]) => ["step", "valid", "reason", ...columns].includes(name));
