@@ -14,9 +14,13 @@ import type { Change } from "../scene/change.ts";
 import { eyeChange, type EyeChoice } from "../scene/eye_choice.ts";
 import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
 import type { Scene } from "../scene/scene.ts";
+import type { CompareOptions } from "../study/comparison.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
+import type { ForeignImage } from "../study/foreign_image.ts";
 import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
+import type { MergeOptions } from "../study/sweep_file.ts";
+import type { SweepOptions } from "../study/sweep_plan.ts";
 import { entryNamed } from "../support/names.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { type CaptureFiles, readCapture } from "../study/capture/capture_files.ts";
@@ -26,10 +30,12 @@ import { type FitPlan, runFit } from "../study/fit.ts";
 import type { TrialPlan } from "../study/trial.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
+import { Comparison } from "./comparison.ts";
 import { Frame } from "./frame.ts";
 import { checkSides, type Truth } from "./sides.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
+import { Sweep } from "./sweep.ts";
 
 /** The variable through which the notebook runner says where figure sets go. */
 export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
@@ -135,6 +141,25 @@ export class Lab {
   async diagnose(plan: TrialPlan<Frame, Truth>): Promise<Diagnosis> {
     const sources = checkSides(plan, "diagnose");
     return new Diagnosis(await runDiagnosis(this.#readings, plan), sources);
+  }
+
+  /** Image metrics between two frames or foreign images, for all of them, a part or a region. */
+  compare(
+    reference: Frame | ForeignImage,
+    test: Frame | ForeignImage,
+    options?: CompareOptions,
+  ): Promise<Comparison> {
+    return Comparison.between(this.#readings.renderer, { reference, test }, options);
+  }
+
+  /** Measures a frame at every step of a grid of changes. Stop ends it, with the rows that have finished. */
+  sweep(frame: Frame, options: SweepOptions): Promise<Sweep> {
+    return Sweep.run(this.#readings.renderer, frame, options);
+  }
+
+  /** The files of a sweep's shards as one sweep. */
+  mergeSweeps(paths: readonly string[], options?: MergeOptions): Promise<Sweep> {
+    return Sweep.merge(paths, options);
   }
 
   /** Frames side by side under their titles: an object, or a list of pairs. */
