@@ -1,62 +1,46 @@
-import * as gltf from "@gltf-transform/core";
-import {
-  EXTTextureWebP,
-  KHRMeshQuantization,
-  KHRTextureBasisu,
-  KHRTextureTransform,
-} from "@gltf-transform/extensions";
+import type * as gltf from "@gltf-transform/core";
 import { messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
 import { readAnimations } from "./gltf_animations.ts";
+import { openGltf } from "./gltf_io.ts";
 import { readMaterials } from "./gltf_materials.ts";
 import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
 import { completeMesh } from "./mesh.ts";
 import { type Mesh, type Model, type ModelNode, modelOf, type Skin } from "./model.ts";
+import { readVrm } from "./vrm.ts";
 
-const EXTENSIONS = [EXTTextureWebP, KHRMeshQuantization, KHRTextureBasisu, KHRTextureTransform];
-const UNREAD_IMAGES = ["image/avif"];
+/** A root above all the file's own, so that every bone keeps the local transform that was saved. */
+const ABOUT_TURN: ModelNode = {
+  name: "about turn",
+  parent: -1,
+  translation: [0, 0, 0],
+  rotation: [0, 1, 0, 0],
+  scale: [1, 1, 1],
+};
 
-/** Reads the default scene of a glTF or GLB file. */
+/** Reads the default scene of a glTF, GLB or VRM file. */
 export async function readGltf(path: string): Promise<Model> {
   try {
-    const io = new gltf.NodeIO().setLogger(new gltf.Logger(gltf.Logger.Verbosity.SILENT))
-      .registerExtensions(EXTENSIONS);
-    const file = await io.readAsJSON(path);
-    const unread = (names: string[] = []): string[] =>
-      names.filter((name) => !EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name));
-    const imageTypes = (file.json.images ?? []).map(({ mimeType, uri = "" }) =>
-      mimeType ?? gltf.ImageUtils.extensionToMimeType(gltf.FileUtils.extension(uri))
-    );
-    const fallbacks = (file.json.textures ?? []).map(({ source }) => imageTypes[source!]);
-    const required = [
-      ...unread(file.json.extensionsRequired),
-      ...UNREAD_IMAGES.filter((type) => fallbacks.includes(type)),
-    ];
-    if (required.length > 0) {
-      throw new UnsupportedContent(`it needs ${required.join(" and ")}, which cannot be read`);
-    }
-    const notes = unread(file.json.extensionsUsed).map((name) =>
-      `The extension ${name} is not read.`
-    );
-    return frozen(await readDocument((await io.readJSON(file)).getRoot(), notes));
+    return frozen(await readModel(path));
   } catch (cause) {
     throw new Error(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
   }
 }
 
-/** The cause of a failure to load a file that may well be sound. */
-export class UnsupportedContent extends Error {}
-
-async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
+async function readModel(path: string): Promise<Model> {
+  const notes: string[] = [];
+  const { root, json } = await openGltf(path, notes);
+  const vrm = readVrm(json);
+  const added = vrm.facesBack ? [ABOUT_TURN] : [];
   const ordered: gltf.Node[] = [];
   for (const node of root.listNodes()) {
     if (!node.getParentNode()) node.traverse((descendant) => ordered.push(descendant));
   }
   if (ordered.length !== root.listNodes().length) throw new Error("its nodes form a cycle");
-  const indices = new Map(ordered.map((node, index) => [node, index]));
+  const indices = new Map(ordered.map((node, index) => [node, added.length + index]));
   const nodes = ordered.map((node, index): ModelNode => ({
     name: node.getName() || `node ${index}`,
-    parent: indices.get(node.getParentNode()!) ?? -1,
+    parent: indices.get(node.getParentNode()!) ?? added.length - 1,
     translation: node.getTranslation(),
     rotation: node.getRotation(),
     scale: node.getScale(),
@@ -68,7 +52,8 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
     return { joints, inverseBinds: stored ? floatsOf(stored) : identities };
   });
 
-  const materials = await readMaterials(root, notes);
+  const read = await readMaterials({ root, json }, vrm.materials, notes);
+  const materials = read.map(({ material }) => material);
   const defaultMaterial = materials.length;
   const meshes: Mesh[] = [];
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
@@ -83,7 +68,9 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
       const isSkinned = node.getSkin() && primitive.getAttribute("JOINTS_0");
       const skin = isSkinned ? root.listSkins().indexOf(node.getSkin()!) : undefined;
       const mesh = {
-        ...readPrimitive(primitive, node, name),
+        ...readPrimitive(primitive, node, name, read[material]?.uvSets),
+        // MToon ignores vertex colours, and its models keep other data in them.
+        ...materials[material]?.mtoon && { colors: undefined },
         node: indices.get(node)!,
         material,
         skin,
@@ -94,11 +81,11 @@ async function readDocument(root: gltf.Root, notes: string[]): Promise<Model> {
   if (meshes.length === 0) throw new Error("its scene has no triangles");
   const usesDefault = meshes.some(({ material }) => material === defaultMaterial);
   const model = modelOf({
-    nodes,
+    nodes: [...added, ...nodes],
     meshes,
     materials: usesDefault ? [...materials, { isDefault: true }] : materials,
     skins,
     animations: readAnimations(root, indices),
   });
-  return { ...model, notes };
+  return { ...model, head: indices.get(root.listNodes()[vrm.head!]), notes };
 }

@@ -1,10 +1,16 @@
 import type * as gltf from "@gltf-transform/core";
-import type { Transform } from "@gltf-transform/extensions";
-import { decodeTexture } from "./files/texture_file.ts";
+import { checked } from "../support/checked.ts";
+import { RecentResults } from "../support/memo.ts";
 import { bindTexture, type Mapping, type TextureBinding } from "./binding.ts";
-import type { ModelMaterial } from "./model.ts";
+import { decodeTexture } from "./files/texture_file.ts";
+import {
+  MATERIAL_JSON_SCHEMA,
+  type MaterialJson,
+  type TextureJson,
+  type WrittenMaterial,
+} from "./gltf_material_json.ts";
+import { type MapName, MODEL_MAPS, type ModelMaterial, type MToon } from "./model.ts";
 import { type Sampler, SAMPLER_DEFAULTS } from "./sampler.ts";
-import type { ColorSpace } from "./srgb.ts";
 import type { Texture } from "./texture.ts";
 
 const WRAPS: Readonly<Record<number, Sampler["wrapU"]>> = {
@@ -20,83 +26,162 @@ const MIN_FILTERS: Readonly<Record<number, Pick<Sampler, "minFilter" | "mipFilte
   9986: { minFilter: "nearest", mipFilter: "linear" },
 };
 
-/** Reads a document's materials. What is not carried over exactly is added to `notes`. */
-export function readMaterials(root: gltf.Root, notes: string[]): Promise<ModelMaterial[]> {
-  const textures = {
-    srgb: new Map<gltf.Texture, Promise<Texture>>(),
-    linear: new Map<gltf.Texture, Promise<Texture>>(),
-  };
-
-  async function bind(
-    source: gltf.Texture | null,
-    info: gltf.TextureInfo | null,
-    colorSpace: ColorSpace,
-  ): Promise<TextureBinding | undefined> {
-    if (!source || !info) return undefined;
-    const mapping = mappingOf(info);
-    const made = textures[colorSpace];
-    if (!made.has(source)) {
-      const name = source.getURI() || source.getName() ||
-        `number ${root.listTextures().indexOf(source)}`;
-      made.set(
-        source,
-        decodeTexture(source.getImage() ?? new Uint8Array(), { colorSpace }, `the image ${name}`),
-      );
-    }
-    return bindTexture(await made.get(source)!, samplerOf(info), mapping);
-  }
-
-  return Promise.all(
-    root.listMaterials().map(async (material, index) => {
-      const [base, normal, metallicRoughness, occlusion] = await Promise.all([
-        bind(material.getBaseColorTexture(), material.getBaseColorTextureInfo(), "srgb"),
-        bind(material.getNormalTexture(), material.getNormalTextureInfo(), "linear"),
-        bind(
-          material.getMetallicRoughnessTexture(),
-          material.getMetallicRoughnessTextureInfo(),
-          "linear",
-        ),
-        bind(material.getOcclusionTexture(), material.getOcclusionTextureInfo(), "linear"),
-      ]);
-      const name = material.getName() || `material ${index}`;
-      if (material.getEmissiveFactor().some((channel) => channel > 0)) {
-        notes.push(`The emission of ${name}  is not drawn.`);
-      }
-
-      return {
-        name,
-        baseColor: material.getBaseColorFactor(),
-        metallic: material.getMetallicFactor(),
-        roughness: material.getRoughnessFactor(),
-        normalScale: material.getNormalScale(),
-        occlusionStrength: material.getOcclusionStrength(),
-        alpha: material.getAlphaMode().toLowerCase() as ModelMaterial["alpha"],
-        cutoff: material.getAlphaCutoff(),
-        doubleSided: material.getDoubleSided(),
-        maps: { base, normal, metallicRoughness, occlusion },
-      };
-    }),
-  );
+/** A material, and which of the file's UV sets its meshes must hold as their first and second. */
+export interface ReadMaterial {
+  readonly material: ModelMaterial;
+  readonly uvSets: readonly number[];
 }
 
-function samplerOf(info: gltf.TextureInfo): Sampler {
+/** The name of a material that its file gives none. */
+export function unnamedMaterial(index: number): string {
+  return `material ${index}`;
+}
+
+/** Reads a file's materials. What is not carried over exactly is added to `notes`. */
+export function readMaterials(
+  { root, json }: { root: gltf.Root; json: gltf.GLTF.IGLTF },
+  written: readonly WrittenMaterial[],
+  notes: string[],
+): Promise<ReadMaterial[]> {
+  const decoded = new RecentResults<Promise<Texture>>(Infinity);
+
+  async function bind(info: TextureJson, map: MapName, uvSet: 0 | 1): Promise<TextureBinding> {
+    const { source = -1, sampler = -1 } = json.textures?.[info.index] ?? {};
+    const image = root.listTextures()[source];
+    if (!image) throw new RangeError(`texture ${info.index} is missing, or has no image`);
+    const label = `the image ${image.getURI() || image.getName() || `number ${source}`}`;
+    const colorSpace = MODEL_MAPS[map];
+    const texture = await decoded.get(
+      `${source} ${colorSpace}`,
+      () => decodeTexture(image.getImage() ?? new Uint8Array(), { colorSpace }, label),
+    );
+    return bindTexture(texture, samplerOf(json.samplers?.[sampler]), { uvSet, ...placeOf(info) });
+  }
+
+  return Promise.all(written.map(async (one, index) => {
+    const name = one.name || unnamedMaterial(index);
+    const stated = checked(MATERIAL_JSON_SCHEMA, one, `read ${name}`);
+    const used = Object.entries(texturesOf(stated)).filter(([, info]) => info) as [
+      MapName,
+      TextureJson,
+    ][];
+    const uvSets = heldUvSets(used.map(([, info]) => uvSetOf(info)));
+    const maps = used.flatMap(([map, info]) => {
+      const uvSet = uvSets.indexOf(uvSetOf(info));
+      if (uvSet >= 0) return bind(info, map, uvSet as 0 | 1).then((bound) => [map, bound]);
+      notes.push(`The ${map} map of ${name} is on a third UV set, and is not drawn.`);
+      return [];
+    });
+    const material = {
+      name,
+      ...factorsOf(stated, name, notes),
+      maps: Object.fromEntries(await Promise.all(maps)),
+    };
+    return { material, uvSets };
+  }));
+}
+
+function texturesOf(stated: MaterialJson): Partial<Record<MapName, TextureJson>> {
+  const mtoon = stated.extensions.VRMC_materials_mtoon;
+  return {
+    base: stated.pbrMetallicRoughness.baseColorTexture,
+    normal: stated.normalTexture,
+    metallicRoughness: stated.pbrMetallicRoughness.metallicRoughnessTexture,
+    occlusion: stated.occlusionTexture,
+    ...mtoon && {
+      shade: mtoon.shadeMultiplyTexture,
+      shift: mtoon.shadingShiftTexture,
+      emission: stated.emissiveTexture,
+      matcap: mtoon.matcapTexture,
+      rim: mtoon.rimMultiplyTexture,
+      outlineWidth: mtoon.outlineWidthMultiplyTexture,
+    },
+  };
+}
+
+function factorsOf(
+  stated: MaterialJson,
+  name: string,
+  notes: string[],
+): Omit<ModelMaterial, "name" | "maps"> {
+  const { pbrMetallicRoughness: pbr, extensions } = stated;
+  const mtoon = mtoonOf(stated, name, notes);
+  if (!mtoon && stated.emissiveFactor.some((channel) => channel > 0)) {
+    notes.push(`The emission of ${name} is not drawn.`);
+  }
+  // These never read the two factors, which exporters leave at glTF's default of bare metal.
+  const isPaint = mtoon !== undefined || extensions.KHR_materials_unlit !== undefined;
+  return {
+    baseColor: pbr.baseColorFactor,
+    metallic: isPaint ? 0 : pbr.metallicFactor,
+    roughness: isPaint ? 1 : pbr.roughnessFactor,
+    normalScale: stated.normalTexture?.scale ?? 1,
+    occlusionStrength: stated.occlusionTexture?.strength ?? 1,
+    alpha: stated.alphaMode.toLowerCase() as ModelMaterial["alpha"],
+    cutoff: stated.alphaCutoff,
+    doubleSided: stated.doubleSided,
+    mtoon,
+  };
+}
+
+function mtoonOf(
+  { extensions, emissiveFactor }: MaterialJson,
+  name: string,
+  notes: string[],
+): MToon | undefined {
+  const stated = extensions.VRMC_materials_mtoon;
+  if (!stated) return undefined;
+  const isAnimated = stated.uvAnimationScrollXSpeedFactor || stated.uvAnimationScrollYSpeedFactor ||
+    stated.uvAnimationRotationSpeedFactor;
+  if (isAnimated) notes.push(`The UV animation of ${name} is drawn at its start.`);
+  const { emissiveStrength } = extensions.KHR_materials_emissive_strength;
+  const isOutlined = stated.outlineWidthMode !== "none" && stated.outlineWidthFactor > 0;
+  return {
+    shadeColor: stated.shadeColorFactor,
+    shift: stated.shadingShiftFactor,
+    shiftScale: stated.shadingShiftTexture?.scale ?? 0,
+    toony: stated.shadingToonyFactor,
+    emission: emissiveFactor.map((channel) => channel * emissiveStrength),
+    matcapColor: stated.matcapFactor,
+    rimColor: stated.parametricRimColorFactor,
+    rimPower: stated.parametricRimFresnelPowerFactor,
+    rimLift: stated.parametricRimLiftFactor,
+    rimLighting: stated.rimLightingMixFactor,
+    outline: !isOutlined ? undefined : {
+      width: stated.outlineWidthFactor,
+      isOnScreen: stated.outlineWidthMode === "screenCoordinates",
+      reach: stated.legacy?.outlineReach,
+      channel: stated.legacy?.outlineChannel ?? "g",
+      color: stated.outlineColorFactor,
+      lighting: stated.outlineLightingMixFactor,
+    },
+  };
+}
+
+function samplerOf({ wrapS, wrapT, magFilter, minFilter }: gltf.GLTF.ISampler = {}): Sampler {
   return {
     ...SAMPLER_DEFAULTS,
-    wrapU: WRAPS[info.getWrapS()] ?? "repeat",
-    wrapV: WRAPS[info.getWrapT()] ?? "repeat",
-    magFilter: info.getMagFilter() === NEAREST ? "nearest" : "linear",
-    ...MIN_FILTERS[info.getMinFilter() ?? 0],
+    wrapU: WRAPS[wrapS!] ?? "repeat",
+    wrapV: WRAPS[wrapT!] ?? "repeat",
+    magFilter: magFilter === NEAREST ? "nearest" : "linear",
+    ...MIN_FILTERS[minFilter!],
   };
 }
 
-function mappingOf(info: gltf.TextureInfo): Partial<Mapping> {
-  const extension = info.getExtension<Transform>("KHR_texture_transform");
-  const uvSet = extension?.getTexCoord() ?? info.getTexCoord();
-  if (uvSet !== 0 && uvSet !== 1) {
-    throw new RangeError(`a texture uses UV set ${uvSet}, and only 0 and 1 are read`);
-  }
-  if (!extension) return { uvSet };
-  const [cos, sin] = [Math.cos(extension.getRotation()), Math.sin(extension.getRotation())];
-  const [u, v] = extension.getScale();
-  return { uvSet, transform: [u * cos, -u * sin, v * sin, v * cos, ...extension.getOffset()] };
+function uvSetOf({ texCoord, extensions }: TextureJson): number {
+  return extensions.KHR_texture_transform?.texCoord ?? texCoord;
+}
+
+/** A mesh holds two sets: the first two that its maps use. Sets 0 and 1 keep their places. */
+function heldUvSets(used: readonly number[]): number[] {
+  const kept = [...new Set(used)].slice(0, 2);
+  const higher = kept.filter((set) => set > 1);
+  return [0, 1].map((set) => kept.includes(set) ? set : higher.shift() ?? set);
+}
+
+function placeOf({ extensions: { KHR_texture_transform: stated } }: TextureJson): Partial<Mapping> {
+  if (!stated) return {};
+  const [cos, sin] = [Math.cos(stated.rotation), Math.sin(stated.rotation)];
+  const [u, v] = stated.scale;
+  return { transform: [u * cos, -u * sin, v * sin, v * cos, ...stated.offset] };
 }

@@ -22,11 +22,12 @@ export function floatsOf(accessor: gltf.Accessor, width = accessor.getElementSiz
   return floats;
 }
 
-/** A primitive of a node's mesh, as a triangle list. */
+/** A primitive of a node's mesh, as a triangle list with two of its UV sets. */
 export function readPrimitive(
   primitive: gltf.Primitive,
   node: gltf.Node,
   name: string,
+  uvSets: readonly number[] = [0, 1],
 ): PartialMesh {
   const read = (
     owner: gltf.Primitive | gltf.PrimitiveTarget,
@@ -52,8 +53,8 @@ export function readPrimitive(
     positions,
     normals: read(primitive, "NORMAL"),
     tangents: read(primitive, "TANGENT"),
-    uv0: read(primitive, "TEXCOORD_0"),
-    uv1: read(primitive, "TEXCOORD_1"),
+    uv0: read(primitive, `TEXCOORD_${uvSets[0]}`),
+    uv1: read(primitive, `TEXCOORD_${uvSets[1]}`),
     colors: read(primitive, "COLOR_0", 4),
     joints: interleaveSets("JOINTS_"),
     weights: interleaveSets("WEIGHTS_"),

@@ -15,6 +15,8 @@ export interface Model {
   readonly materials: readonly ModelMaterial[];
   readonly skins: readonly Skin[];
   readonly animations: readonly Animation[];
+  /** The node that a VRM names as its head. */
+  readonly head?: number;
   /** What the file held that is drawn differently or not at all. */
   readonly notes: readonly string[];
 }
@@ -97,9 +99,52 @@ export interface ModelMaterial {
   readonly alpha: "opaque" | "mask" | "blend";
   readonly cutoff: number;
   readonly doubleSided: boolean;
-  readonly maps: Partial<
-    Readonly<Record<"base" | "normal" | "metallicRoughness" | "occlusion", TextureBinding>>
-  >;
+  readonly maps: Partial<Readonly<Record<MapName, TextureBinding>>>;
+  readonly mtoon?: MToon;
+}
+
+/** The maps that a model's material can have, and their views. The last six are MToon's. */
+export const MODEL_MAPS = {
+  base: "srgb",
+  normal: "linear",
+  metallicRoughness: "linear",
+  occlusion: "linear",
+  shade: "srgb",
+  shift: "linear",
+  emission: "srgb",
+  matcap: "srgb",
+  rim: "srgb",
+  outlineWidth: "linear",
+} as const;
+
+export type MapName = keyof typeof MODEL_MAPS;
+
+/** VRM's toon material, in the units of its version 1.0. Colours are linear. */
+export interface MToon {
+  readonly shadeColor: readonly number[];
+  /** Added to n·l, as is the shift map's red times `shiftScale`. */
+  readonly shift: number;
+  readonly shiftScale: number;
+  /** The tones blend over a span of n·l that is 2 (1 − `toony`) wide. */
+  readonly toony: number;
+  readonly emission: readonly number[];
+  readonly matcapColor: readonly number[];
+  readonly rimColor: readonly number[];
+  readonly rimPower: number;
+  readonly rimLift: number;
+  readonly rimLighting: number;
+  readonly outline?: {
+    /** In metres, or as a share of the screen's height. */
+    readonly width: number;
+    readonly isOnScreen: boolean;
+    /** The distance in metres beyond which a width on screen thins out. */
+    readonly reach?: number;
+    /** The one of the width map that is read. */
+    readonly channel: "r" | "g";
+    readonly color: readonly number[];
+    /** How far the surface's colour multiplies the ink. */
+    readonly lighting: number;
+  };
 }
 
 /** A plain white dielectric. */
