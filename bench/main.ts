@@ -10,7 +10,7 @@ async function bench({ model, json }: { model?: string; json?: boolean }): Promi
   const lab = await openLab();
   const scene = model === undefined
     ? await lab.sample()
-    : await lab.load(userPath(model), { size: [1920, 1080] });
+    : await lab.load(userPath(model), { size: [1920, 1080], guess: false });
   showProgress("Timing frames");
   const rows = [await benchFrame(lab, scene)];
   showProgress("Timing the twin");
@@ -35,7 +35,7 @@ async function bench({ model, json }: { model?: string; json?: boolean }): Promi
 await runCommand(
   new Command("deno task bench")
     .description("Times Twinshade beside its peers, on the same adapter and inputs.")
-    .option("--model <file>", "a glTF or GLB file (default: the sample character)")
+    .option("--model <file>", "a glTF, GLB or VRM file (default: the sample character)")
     .option("--json", "print a list of { name, ours, peer, ratio, target }")
     .action(bench),
 );

@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
 import { type Document, NodeIO } from "@gltf-transform/core";
-import { KHRTextureTransform } from "@gltf-transform/extensions";
+import {
+  EXTMeshoptCompression,
+  KHRDracoMeshCompression,
+  KHRTextureTransform,
+} from "@gltf-transform/extensions";
 import encodeJpeg from "@jsquash/jpeg/encode.js";
 import { change } from "@twinshade/lab";
+import draco from "draco3dgltf";
 import { encode } from "fast-png";
+import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { quadDocument } from "./support/gltf_file.ts";
 import { assertNear, inTempFolder, lab, pixel, termAt } from "./support/lab.ts";
 
@@ -143,4 +149,43 @@ Deno.test("a broken model is an error that names the file and the cause", () =>
       );
     }
     await assert.rejects(lab.load(`${folder}/absent.gltf`), /Cannot load .*absent.gltf/);
+  }));
+
+Deno.test("Draco and meshopt files draw as the plain one does", () =>
+  inTempFolder(async (folder) => {
+    await MeshoptEncoder.ready;
+    io.registerExtensions([KHRDracoMeshCompression, EXTMeshoptCompression]).registerDependencies({
+      "draco3d.encoder": await draco.createEncoderModule(),
+      "meshopt.encoder": MeshoptEncoder,
+    });
+    for (const extension of [KHRDracoMeshCompression, EXTMeshoptCompression]) {
+      const { document, primitive, floats } = quadDocument();
+      primitive.setMode(4).setIndices(
+        floats("VEC2", []).setType("SCALAR").setArray(new Uint16Array([0, 1, 2, 2, 1, 3])),
+      );
+      document.createExtension(extension as typeof EXTMeshoptCompression).setRequired(true);
+      const frame = await draw(document, `${folder}/model.glb`);
+      assert(
+        (await Deno.readTextFile(`${folder}/model.glb`)).includes(
+          `"${extension.EXTENSION_NAME}":{`,
+        ),
+      );
+      assertNear(await termAt(frame, 24, 20, "baseColor/sampleMap.uv"), [8.5 / 32, 4.5 / 32], 1e-3);
+    }
+  }));
+
+Deno.test("a material may use any two UV sets, and a map on a third is noted", () =>
+  inTempFolder(async (folder) => {
+    const { document, primitive, material, floats } = quadDocument();
+    for (const set of [1, 2, 3]) {
+      primitive.setAttribute(`TEXCOORD_${set}`, floats("VEC2", Array(8).fill(set / 8)));
+    }
+    const map = png(document, 128, 128, 255, 255);
+    material.setBaseColorTexture(map).getBaseColorTextureInfo()!.setTexCoord(3);
+    material.setNormalTexture(map).getNormalTextureInfo()!.setTexCoord(1);
+    material.setOcclusionTexture(map).getOcclusionTextureInfo()!.setTexCoord(2);
+    const frame = await draw(document, `${folder}/model.glb`);
+    assertNear(await termAt(frame, 30, 20, "baseColor/sampleMap.uv"), [3 / 8, 3 / 8]);
+    assertNear(await termAt(frame, 30, 20, "normalTexel/sampleMap.uv"), [1 / 8, 1 / 8]);
+    assert.match(frame.scene.model.notes[0], /occlusion map of paint is on a third UV set/);
   }));

@@ -23,7 +23,7 @@ Deno.test("the material file beside a model is read, unless another or none is a
     const other = `${folder}/other.json`;
     await Deno.writeTextFile(other, JSON.stringify({ version: 1, parts: { face: row(0.2) } }));
     assert.equal(rowsOf(await load(file, { materialFile: other })).face, 0.2);
-    const [none, empty] = [await load(file, { materialFile: false }), await load({})];
+    const [none, empty] = [await load(file, { materialFile: false, guess: false }), await load({})];
     assert.equal(rowsOf(none).face, 0.5);
     assert.equal(
       (await lab.render(empty, change.size(8, 8))).id,

@@ -68,6 +68,8 @@ const OTHERS: [Family, number, Overrides?][] = [
   ["fringeShadow", 0, { state: { stencilTest: "off" } }],
   ["probeLit", 0, { slots: { normal: BUMPS } }],
   ["probeHair", 0, { slots: { normal: BUMPS, strands: COLORS }, state: { alpha: "blend" } }],
+  ["mtoon", 0, { slots: { normal: BUMPS, matcap: COLORS }, parameters: { toony: 1, rimPower: 0 } }],
+  ["face", 0, { slots: { control: COLORS }, parameters: { wrapHeight: 0.4 } }],
   ["lightmapped", 0, { slots: { lightmap: COLORS } }],
 ];
 const CROWD = totemWith(OTHERS.map(([family, shift, { state, ...rest } = {}], i) => {
@@ -132,6 +134,7 @@ const UNIT_TERMS = [
   "refractingEye.corneaNormal",
   "probeLit.normal",
   "probeHair.normal",
+  "mtoon.normal",
 ];
 
 Deno.test("every family is finite, with unit normals, under degenerate poses, lights and lenses", async () => {

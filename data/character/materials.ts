@@ -167,6 +167,7 @@ const OUTLINES: MaterialFile["outlines"] = [
 export const MATERIAL_FILE: MaterialFile = {
   $schema: "../../docs/material-file.schema.json",
   version: 1,
+  guess: false,
   materials: MATERIALS,
   parts: PARTS,
   outlines: OUTLINES,

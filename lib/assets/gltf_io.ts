@@ -53,13 +53,16 @@ const [GLB_MAGIC, JSON_LENGTH_AT, JSON_AT] = ["glTF", 12, 20];
 function padded(bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (file.toString("latin1", 0, GLB_MAGIC.length) !== GLB_MAGIC) return bytes;
-  if (file.length < JSON_AT || file.length < JSON_AT + file.readUInt32LE(JSON_LENGTH_AT)) {
-    throw new RangeError("it is cut short");
-  }
-  const length = file.readUInt32LE(JSON_LENGTH_AT);
+  const wordAt = (at: number): number => {
+    if (at + 4 > file.length) throw new RangeError("it is cut short");
+    return file.readUInt32LE(at);
+  };
+  const length = wordAt(JSON_LENGTH_AT);
+  const end = JSON_AT + length;
+  // The library would read on past the file's end. Any second chunk has a header of 8 bytes.
+  wordAt(end >= file.length ? end - 4 : end + 8 + wordAt(end) - 4);
   const spaces = Buffer.alloc(-length & 3, " ");
   if (spaces.length === 0) return bytes;
-  const end = JSON_AT + length;
   const mended = Buffer.concat([file.subarray(0, end), spaces, file.subarray(end)]);
   mended.writeUInt32LE(length + spaces.length, JSON_LENGTH_AT);
   return new Uint8Array(mended);
@@ -72,7 +75,9 @@ class LenientIO extends gltf.NodeIO {
     uri: string,
     type: "view" | "text",
   ): Promise<Uint8Array<ArrayBuffer> | string> {
-    return type === "text" ? await super.readURI(uri, type) : padded(await super.readURI(uri, type));
+    return type === "text"
+      ? await super.readURI(uri, type)
+      : padded(await super.readURI(uri, type));
   }
 }
 

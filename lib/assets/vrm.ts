@@ -87,7 +87,9 @@ function fromUnity(
     alphaMode: (["OPAQUE", "MASK", "BLEND", "BLEND"] as const)[floats._BlendMode!] ??
       fallback.alphaMode,
     alphaCutoff: floats._Cutoff ?? fallback.alphaCutoff,
-    doubleSided: typeof floats._CullMode === "number" ? floats._CullMode === 0 : fallback.doubleSided,
+    doubleSided: typeof floats._CullMode === "number"
+      ? floats._CullMode === 0
+      : fallback.doubleSided,
     extensions: {
       VRMC_materials_mtoon: {
         shadeColorFactor: color("_ShadeColor", [0.97, 0.81, 0.86]),
@@ -102,7 +104,8 @@ function fromUnity(
         rimLightingMixFactor: floats._RimLightingMix ?? 0,
         outlineWidthMode: mode,
         // Centimetres, or hundredths of half the screen's height.
-        outlineWidthFactor: (floats._OutlineWidth ?? 0) / (mode === "screenCoordinates" ? 200 : 100),
+        outlineWidthFactor: (floats._OutlineWidth ?? 0) /
+          (mode === "screenCoordinates" ? 200 : 100),
         outlineWidthMultiplyTexture: map("_OutlineWidthTexture"),
         outlineColorFactor: color("_OutlineColor", [0, 0, 0]),
         outlineLightingMixFactor: floats._OutlineColorMode === 1

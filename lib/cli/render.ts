@@ -18,17 +18,20 @@ interface Options {
   root?: string;
   camera?: string;
   rig?: string;
+  guess: boolean;
 }
 
 async function render(
   model: string,
-  { out, size, materials, root, camera, rig }: Options,
+  { out, size, materials, root, camera, rig, guess }: Options,
 ): Promise<void> {
   frameFormatOf(out);
   const lab = await openLab();
   showProgress(`Loading ${model}`);
   const scene = await lab.load(userPath(model), {
     size,
+    // Without the flag, the material file decides.
+    guess: guess ? undefined : false,
     materialFile: materials && userPath(materials),
     root: root && userPath(root),
   });
@@ -51,7 +54,7 @@ await runCommand(
     .description(
       "Draws one frame of a model, with the NAME.materials.json beside it if there is one.",
     )
-    .argument("<model>", "a glTF or GLB file")
+    .argument("<model>", "a glTF, GLB or VRM file")
     .requiredOption(
       "--out <file>",
       "a .png for the picture, or an .exr or .dds for scene-linear light",
@@ -62,8 +65,12 @@ await runCommand(
       parseSize,
     )
     .option("--materials <file>", "another material file")
-    .option("--root <folder>", "the folder that its textures must lie in (default: its own)")
-    .option("--camera <name>", "one of the material file's cameras")
+    .option(
+      "--root <folder>",
+      "the folder that its textures and shaders must lie in (default: its own)",
+    )
+    .option("--camera <name>", "one of the material file's cameras, or face")
     .option("--rig <name>", "one of its light rigs")
+    .option("--no-guess", "draw as cloth what the material file does not name")
     .action(render),
 );

@@ -12,7 +12,11 @@ import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
 import { eyeChange, type EyeChoice } from "../scene/eye_choice.ts";
+import type { Material } from "../scene/material.ts";
 import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
+import { saveMaterials, type SaveOptions } from "../scene/material_file/save.ts";
+import { traceParts } from "../scene/origins.ts";
+import { type MaterialOptions, readOwnMaterial } from "../scene/own_material.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { CompareOptions } from "../study/comparison.ts";
 import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
@@ -83,9 +87,32 @@ export class Lab {
     return { pipelines: this.#gpu.pipelines.compiled, bindGroups: this.#gpu.binder.groupsMade };
   }
 
-  /** A glTF or GLB file as a scene. A part that its material file does not name is cloth. */
+  /** A glTF, GLB or VRM file as a scene. What its material file does not say is guessed. */
   load(path: string, options?: LoadOptions): Promise<Scene> {
     return loadScene(path, options);
+  }
+
+  /** What was guessed about each part of a loaded scene, and why. */
+  guesses(scene: Scene): Table {
+    return tableOf(scene.origins.guesses, { caption: "Guesses made on loading.", sources: {} });
+  }
+
+  /** Each final parameter, binding and state of some parts, and where it came from. */
+  trace(scene: Scene, parts: string | readonly string[]): Table {
+    return tableOf(traceParts(scene, parts), {
+      caption: "Each setting's final value and its source. Colours are linear.",
+      sources: {},
+    });
+  }
+
+  /** Writes a scene's materials as a material file, with their maps beside it. Gives the paths written. */
+  saveMaterials(scene: Scene, path: string, options?: SaveOptions): Promise<string[]> {
+    return saveMaterials(scene, path, options);
+  }
+
+  /** A material from WGSL, or from the path of a `.wgsl` file, for `change.material`. */
+  material(sourceOrPath: string, options?: MaterialOptions): Promise<Material> {
+    return readOwnMaterial(sourceOrPath, options);
   }
 
   /** The sample character, loaded as any model is. */

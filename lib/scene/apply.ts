@@ -7,6 +7,7 @@ import type { Change } from "./change.ts";
 import { describeEdit, type Edit } from "./edit.ts";
 import { withLocalLight } from "./local_lights.ts";
 import { checkSlotTexture, type Material } from "./material.ts";
+import { withStep } from "./origins.ts";
 import type { Rig, Scene } from "./scene.ts";
 
 /** The scene after some changes, in order. An edit that matches nothing is an error. */
@@ -25,9 +26,11 @@ export function applyChanges(scene: Scene, ...changes: readonly Change[]): Scene
         edit: describeEdit(edit),
         hash: hashOf(edit),
       };
+      const edited = editedFields(scene, edit);
       scene = frozen({
         ...scene,
-        ...editedFields(scene, edit),
+        ...edited,
+        origins: withStep(scene, edited.parts, change.name),
         history: [...scene.history, applied],
       });
     }

@@ -8,6 +8,7 @@ import { nameOf } from "../wgsl/program.ts";
 import { functionsOf } from "../wgsl/rewrite.ts";
 import { iterationsIn, matchTerm, unknownTerm } from "../wgsl/terms.ts";
 import type { MaterialEdit, PartOptions } from "./edit.ts";
+import { wornBy } from "./keeping.ts";
 import { checkParameter, checkSlotTexture, type Material, type ShaderEdit } from "./material.ts";
 import { materialShader } from "./material_shader.ts";
 import { selectParts } from "./parts.ts";
@@ -16,12 +17,15 @@ import type { Scene } from "./scene.ts";
 
 /** The scene's parts after an edit to their materials. */
 export function editedMaterials(scene: Scene, edit: MaterialEdit & PartOptions): Partial<Scene> {
-  const selected = selectParts(scene, edit.parts);
+  // A surface's material on a shell or a stamp would only cover the surface.
+  const isForSurfaces = edit.kind === "material" && edit.parts === undefined;
+  const selected = selectParts(scene, edit.parts)
+    .filter((index) => !isForSurfaces || scene.model.meshes[index].copy?.isAlike !== false);
   const edited = memoByIdentity((material: Material) => editedMaterial(scene, material, edit));
   const parts = [...scene.parts];
   for (const index of selected) {
     const { material: before, ownState } = parts[index];
-    const material = edited(before) ?? before;
+    const material = wornBy(scene.model, index, edited(before) ?? before, before);
     // An edit that reaches a redraw through its part leaves what makes it a redraw as it is.
     const isWithHost = ownState && selected.includes(scene.model.meshes[index].copy!.of);
     parts[index] = isWithHost

@@ -144,9 +144,8 @@ export const change = {
   bone(name: string, options?: PartOptions): Change {
     return onParts({ kind: "bone", name: checked(z.string(), name, "use this bone") }, options);
   },
-  /** Gives some parts another material: a value, or the name of one in the scene's material file. */
-  material(material: Material | string, options: Required<PartOptions>): Change {
-    checked(PARTS.required(), options, "change a material");
+  /** Gives some parts, or all but shells, another material: a value, or a name in the material file. */
+  material(material: Material | string, options?: PartOptions): Change {
     return onParts({
       kind: "material",
       material: typeof material === "string"

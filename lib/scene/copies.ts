@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import type { Mesh, MeshCopy, Model } from "../assets/model.ts";
-import { shellVertices } from "../assets/shell.ts";
+import { type ShellNormals, shellVertices } from "../assets/shell.ts";
 import { checked } from "../support/checked.ts";
 import { uniqueNamer } from "../support/names.ts";
 import { FAMILIES } from "./families/mod.ts";
@@ -45,11 +45,13 @@ function drawnAfter(earlier: readonly Part[], state: RenderState): RenderState {
   return wouldComeFirst ? { ...state, stencilTest: "always" } : state;
 }
 
-/** A model and its parts, then a further mesh and part for each redraw and for each shell. */
+/** A model and its parts, then a further mesh and part for each redraw and for each shell.
+ * `ownShells` are by part, and come last. */
 export function withCopies(
   bare: { readonly model: Model; readonly parts: readonly Part[] },
   redraws: readonly Redraw[],
   outlines: readonly Outline[],
+  ownShells: readonly (Material | undefined)[] = [],
 ): { model: Model; parts: Part[] } {
   const [meshes, parts] = [[...bare.model.meshes], [...bare.parts]];
   const unique = uniqueNamer();
@@ -80,16 +82,19 @@ export function withCopies(
       add(meshes[host], copy, { ...material, state }, copy.isAlike ? ownState : undefined);
     }
   }
+  const addShell = (host: number, material: Material, normals: ShellNormals): void => {
+    const mesh = meshes[host];
+    if (normals === "uv1" && mesh.uv1.every((value, i) => value === mesh.uv0[i])) {
+      throw new RangeError(`Cannot outline ${mesh.name} with normals from UV1: it has no UV1.`);
+    }
+    add(shellVertices(mesh, normals), { of: host, kind: ALL_OUTLINES, isAlike: false }, material);
+  };
   for (const outline of checked(z.array(OUTLINE_SCHEMA), outlines, "use these outlines")) {
     for (const host of hostsOf(bare.model, outline.parts)) {
-      const mesh = meshes[host];
-      if (outline.normals === "uv1" && mesh.uv1.every((value, i) => value === mesh.uv0[i])) {
-        throw new RangeError(`Cannot outline ${mesh.name} with normals from UV1: it has no UV1.`);
-      }
-      const copy = { of: host, kind: ALL_OUTLINES, isAlike: false };
-      add(shellVertices(mesh, outline.normals), copy, outline.material);
+      addShell(host, outline.material, outline.normals);
     }
   }
+  ownShells.forEach((shell, host) => shell && addShell(host, shell, "computed"));
   const hasCopies = meshes.length > bare.parts.length;
   return { model: hasCopies ? { ...bare.model, meshes } : bare.model, parts };
 }

@@ -49,11 +49,11 @@ function partFacts(scene: Scene, part: number): Record<string, unknown> {
 }
 
 function materialFacts(
-  { shade, coverage, displace, targets, bone, slots, parameters, state, edits }: Material,
+  { shade, source, coverage, displace, targets, bone, slots, parameters, state, edits }: Material,
 ): Record<string, unknown> {
   return Object.assign(
     {
-      shade,
+      shade: [shade, source?.text],
       coverage,
       displace,
       targets,

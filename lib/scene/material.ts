@@ -83,6 +83,31 @@ export interface Material {
   readonly parameters: Readonly<Record<string, Parameter>>;
   readonly state: RenderState;
   readonly edits: readonly ShaderEdit[];
+  /** A user's WGSL, which holds its functions. `name` is what errors call it. */
+  readonly source?: { readonly name: string; readonly text: string };
+  /** What it takes from a part that it is put on, by name. */
+  readonly keeps?: Readonly<Record<"slots" | "parameters" | "state", readonly string[]>>;
+}
+
+/** Some of a material's values. */
+export interface Overlay extends Partial<Pick<Material, "bone" | "slots" | "parameters">> {
+  readonly state?: Partial<RenderState>;
+}
+
+/** A material with other values, which it then no longer takes from a part. */
+export function overlaid(material: Material, overlay: Overlay): Material {
+  const { bone, slots, parameters, state } = overlay;
+  const kept = (kind: keyof NonNullable<Material["keeps"]>): string[] =>
+    material.keeps![kind].filter((name) => !Object.hasOwn(overlay[kind] ?? {}, name));
+  return {
+    ...material,
+    ...material.keeps &&
+      { keeps: { slots: kept("slots"), parameters: kept("parameters"), state: kept("state") } },
+    bone: bone ?? material.bone,
+    slots: { ...material.slots, ...slots },
+    parameters: { ...material.parameters, ...parameters },
+    state: { ...material.state, ...state },
+  };
 }
 
 const WHOLE_TEXTURE = TEXTURE_SCHEMA.transform((texture) =>
@@ -109,6 +134,8 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   parameters: byIdentifier(PARAMETER_SCHEMA),
   state: STATE_SCHEMA,
   edits: z.array(z.custom<ShaderEdit>()),
+  source: z.strictObject({ name: z.string(), text: z.string() }).optional(),
+  keeps: z.record(z.enum(["slots", "parameters", "state"]), z.array(z.string())).optional(),
 });
 
 /** A value for one of a material's parameters, if it has that one's type. */

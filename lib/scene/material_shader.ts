@@ -21,6 +21,7 @@ import {
   type ShaderEdit,
   textureTypeOf,
 } from "./material.ts";
+import { OWN_MODULE, ownModule } from "./own_module.ts";
 
 const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
@@ -141,17 +142,18 @@ export class MaterialShader {
 const shaders = new RecentResults<MaterialShader>(256);
 
 export function materialShader(files: ShaderFiles, material: Material): MaterialShader {
-  const { edits } = material;
+  const { edits, source } = material;
   const roles = (Object.keys(ROLES) as Role[]).filter((role) => material[role] !== undefined);
   const entries = roles.map((role) => material[role]!);
   const inputs = inputDeclarations(material);
   const isAnisotropic = Object.values(material.slots).some(({ sampler }) => sampler.anisotropy > 1);
-  return shaders.get(hashOf([files, roles, entries, inputs, isAnisotropic, edits]), () => {
-    const modules = {
+  return shaders.get(hashOf([files, roles, entries, inputs, isAnisotropic, edits, source]), () => {
+    const library = {
       ...modulesOf(files),
       [INPUTS]: generatedModule(inputs),
       "package::filtering": generatedModule(`const MAY_BE_ANISOTROPIC = ${isAnisotropic};`),
     };
+    const modules = source ? { ...library, [OWN_MODULE]: ownModule(material, library) } : library;
     // Functions go first, so that replacing one never undoes an edit to a term below it.
     const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
     return new MaterialShader(

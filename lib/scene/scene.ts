@@ -9,10 +9,12 @@ import { type Camera, framingCamera, type Size } from "./camera.ts";
 import { type Display, DISPLAY_DEFAULTS } from "./display.ts";
 import { withGltfMaterial } from "./families/from_gltf.ts";
 import { FAMILIES } from "./families/mod.ts";
+import { wornBy } from "./keeping.ts";
 import { type Light, LIGHT_DEFAULTS } from "./light.ts";
 import type { LocalLights } from "./local_lights.ts";
 import { type Material, MATERIAL_SCHEMA } from "./material.ts";
 import { type Outline, type Redraw, withCopies } from "./copies.ts";
+import { modelStep, type Origins, type Step } from "./origins.ts";
 import { ALL_OUTLINES, entriesByPart, type Part } from "./parts.ts";
 import { type Pose, poseModel, SAVED_POSE } from "./pose.ts";
 import { nodeNamed } from "./posing.ts";
@@ -61,6 +63,7 @@ export interface Scene {
   readonly display: Display;
   readonly presets: Presets;
   readonly history: readonly Applied[];
+  readonly origins: Origins;
 }
 
 export interface SceneOptions {
@@ -76,8 +79,21 @@ export interface SceneOptions {
 const DEFAULT_SIZE: Size = [960, 960];
 const THREE_QUARTER_VIEW = [0.3, 0.1, 1] as const;
 
+export function defaultCamera(model: Model, size: Size): Camera {
+  return framingCamera(poseModel(model).hulls, size, THREE_QUARTER_VIEW);
+}
+
 /** A scene that shows the whole of a model under the default light. */
 export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
+  return sceneWithShells(model, options, []);
+}
+
+/** The same, with a further outline shell for each part that has one in `shells`. */
+export function sceneWithShells(
+  model: Model,
+  options: SceneOptions,
+  shells: readonly (Material | undefined)[],
+): Scene {
   const size = checked(SIZE_SCHEMA, options.size ?? DEFAULT_SIZE, "use this size");
   const given = entriesByPart(
     model,
@@ -87,17 +103,32 @@ export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
   const parts = model.meshes.map(({ name, material, copy }, i) => ({
     name,
     materialName: copy?.kind ?? model.materials[material].name,
-    material: given[i] ?? (copy?.kind === ALL_OUTLINES ? FAMILIES.outline : asCloth[material]),
+    material: wornBy(
+      model,
+      i,
+      given[i] ?? (copy?.kind === ALL_OUTLINES ? FAMILIES.outline : asCloth[material]),
+    ),
   }));
-  const outlined = withCopies({ model, parts }, options.redraws ?? [], options.outlines ?? []);
+  const outlined = withCopies(
+    { model, parts },
+    options.redraws ?? [],
+    options.outlines ?? [],
+    shells,
+  );
   for (const { material: { bone } } of outlined.parts) {
     if (bone !== undefined) nodeNamed(model, bone);
   }
+  const steps = outlined.parts.map(({ material }, i): Step[] =>
+    given[i] || outlined.model.meshes[i].copy ? [{ source: "given in code", material }] : [
+      { source: "cloth's default", material: FAMILIES.cloth },
+      modelStep(model.materials[model.meshes[i].material], material),
+    ]
+  );
   return frozen({
     ...outlined,
     shaders: { ...readShaderLibrary(), ...options.shaders },
     pose: SAVED_POSE,
-    camera: framingCamera(poseModel(outlined.model).hulls, size, THREE_QUARTER_VIEW),
+    camera: defaultCamera(outlined.model, size),
     light: LIGHT_DEFAULTS,
     localLights: {},
     size,
@@ -105,6 +136,7 @@ export function sceneOf(model: Model, options: SceneOptions = {}): Scene {
     display: DISPLAY_DEFAULTS,
     presets: { materials: {}, cameras: {}, rigs: {} },
     history: [],
+    origins: { guesses: [], steps },
   });
 }
 
@@ -119,7 +151,7 @@ export function supersampled(scene: Scene, factor: number): Scene {
 
 /** A hash of what makes a scene's frame, whichever changes led to it. */
 export function sceneId(scene: Scene): string {
-  return hashOf({ ...scene, history: undefined, presets: undefined });
+  return hashOf({ ...scene, history: undefined, presets: undefined, origins: undefined });
 }
 
 /** The pose of a part, or with none given, the one that parts have unless they are posed apart. */

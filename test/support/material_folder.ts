@@ -4,7 +4,7 @@ import { encode } from "fast-png";
 import { quadDocument } from "./gltf_file.ts";
 import { inTempFolder, lab, texture } from "./lab.ts";
 
-/** Writes `doll.materials.json`, as JSON with a version unless it is text or bytes, and loads the doll. */
+/** Writes `doll.materials.json`, as JSON with a version and no guessing unless it is text or bytes, and loads the doll. */
 export type Load = (file: object | string | Uint8Array, options?: LoadOptions) => Promise<Scene>;
 
 /**
@@ -28,7 +28,9 @@ export function withDoll(use: (load: Load, folder: string) => Promise<void>): Pr
     await writeTexture(`${folder}/grey.dds`, grey);
     await writeTexture(`${folder}/sky.dds`, stackTextures(Array(6).fill(grey), "cube"));
     await use(async (file, options) => {
-      const text = typeof file === "string" ? file : JSON.stringify({ version: 1, ...file });
+      const text = typeof file === "string"
+        ? file
+        : JSON.stringify({ version: 1, guess: false, ...file });
       const bytes = file instanceof Uint8Array ? file : new TextEncoder().encode(text);
       await Deno.writeFile(`${folder}/doll.materials.json`, bytes);
       return lab.load(`${folder}/doll.glb`, options);

@@ -34,6 +34,7 @@ const baked = (file: string) => ({
 export const STREET_FILE: MaterialFile = {
   $schema: MATERIAL_FILE.$schema,
   version: 1,
+  guess: false,
   materials: {
     lit: { family: "probeLit", parameters: { ambient: 1.5, keyTint: [0.6, 0.6, 0.6] } },
     glossy: { parent: "lit", parameters: { keySpecular: [1.4, 1.4, 1.4], keyExponent: 40 } },

@@ -75,14 +75,18 @@ export function rampOf(stops: readonly (readonly number[])[]): TextureBinding {
   });
 }
 
-/** A narrow, warm terminator. */
-export const TWO_TONE_RAMP: TextureBinding = rampOf([
-  [0.00, 0.9, 0.9, 0.9, 0],
-  [0.44, 0.9, 0.86, 0.88, 0],
-  [0.50, 1.0, 0.66, 0.6, 0.4],
-  [0.57, 0.9, 0.9, 0.9, 1],
-  [1.00, 0.9, 0.9, 0.9, 1],
-]);
+/** A narrow, warm terminator, whose weight rises from 0 to 1 between two places along the ramp. */
+export function twoToneRamp(start: number, end: number): TextureBinding {
+  return rampOf([
+    [Math.min(start, 0), 0.9, 0.9, 0.9, 0],
+    [start, 0.9, 0.86, 0.88, 0],
+    [start + (end - start) * 6 / 13, 1.0, 0.66, 0.6, 0.4],
+    [end, 0.9, 0.9, 0.9, 1],
+    [Math.max(end, 1), 0.9, 0.9, 0.9, 1],
+  ]);
+}
+
+export const TWO_TONE_RAMP: TextureBinding = twoToneRamp(0.44, 0.57);
 
 /** The parameters that `baseCoverage` and a base colour read. */
 export const BASE_PARAMETERS = { tint: [1, 1, 1], opacity: 1 } as const;

@@ -3,6 +3,7 @@ import type { ModelMaterial } from "../../assets/model.ts";
 import type { Material, Parameter } from "../material.ts";
 import { isBlended, type RenderState } from "../render_state.ts";
 import { ONES } from "./defaults.ts";
+import { mtoonReading } from "./from_mtoon.ts";
 import { FAMILIES } from "./mod.ts";
 
 /** What a family takes from a glTF material in a way of its own. */
@@ -25,6 +26,11 @@ const READINGS = new Map<string, (source: ModelMaterial) => Reading>([
         }],
       },
     },
+  })],
+  // N1 is the model's normal map, and N2 stays the mesh's own.
+  [FAMILIES.hair.shade, ({ maps: { normal }, normalScale }) => ({
+    slots: { normals: normal && { ...normal, channels: ["r", "g", 0.5, 0.5] } },
+    parameters: normal && { normalScales: [normalScale, 1] },
   })],
   [FAMILIES.toon.shade, ({ maps: { base, normal }, alpha }) => ({
     // Its base alpha is painted shadow, its normal alpha is roughness, and opacity is the type map's red.
@@ -51,16 +57,23 @@ export function withGltfMaterial(family: Material, source: ModelMaterial): Mater
   const repacked = Object.entries(own?.slots ?? {}).map((
     [name, slot],
   ) => [name, slot && { ...slot, isModelPacked: true }]);
+  // Other families have slots of MToon's names that mean other things.
+  const named = { base: maps.base, normal: maps.normal, occlusion: maps.occlusion };
+  const toon = mtoonReading(family, source);
   const tint = source.baseColor.slice(0, 3);
   const parameters = { tint, opacity: source.baseColor[3], normalScale, occlusionStrength };
-  const overlaid = <T>(defaults: Record<string, T>, given: Record<string, T | undefined>) =>
+  const filled = <T>(defaults: Record<string, T>, given: Record<string, T | undefined>) =>
     Object.fromEntries(
       Object.entries(defaults).map(([name, value]) => [name, given[name] ?? value]),
     );
   return {
     ...family,
-    slots: overlaid(family.slots, { ...maps, ...Object.fromEntries(repacked) }),
-    parameters: overlaid<Parameter>(family.parameters, { ...parameters, ...own?.parameters }),
+    slots: filled(family.slots, { ...named, ...Object.fromEntries(repacked), ...toon.slots }),
+    parameters: filled<Parameter>(family.parameters, {
+      ...parameters,
+      ...own?.parameters,
+      ...toon.parameters,
+    }),
     state: { ...family.state, alpha, cutoff, cull: doubleSided ? "none" : "back", ...own?.state },
   };
 }

@@ -1,19 +1,14 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
-import { MAPPING_DEFAULTS, type TextureBinding } from "../../assets/binding.ts";
-import { isLegacyDds } from "../../assets/files/dds.ts";
-import { decodeStored, withOptions } from "../../assets/files/texture_file.ts";
+import { MAPPING_DEFAULTS } from "../../assets/binding.ts";
 import type { ModelMaterial } from "../../assets/model.ts";
-import { effectiveSampler } from "../../assets/sampler.ts";
-import type { ColorSpace } from "../../assets/srgb.ts";
-import { FORMATS } from "../../assets/texels/formats.ts";
-import { checkTexture, type Texture } from "../../assets/texture.ts";
 import { messageOf } from "../../support/checked.ts";
-import { RecentResults } from "../../support/memo.ts";
 import { entryNamed } from "../../support/names.ts";
-import { withGltfMaterial } from "../families/from_gltf.ts";
-import { FAMILIES } from "../families/mod.ts";
-import { checkParameter, checkSlotTexture, type Material } from "../material.ts";
-import type { MaterialEntry, ParsedFile, SlotEntry, TextureFile } from "./schema.ts";
+import { FAMILIES, familyLabel, type FamilyName } from "../families/mod.ts";
+import { checkParameter, type Material, overlaid } from "../material.ts";
+import { plainSettings, slotSettings, type Step } from "../origins.ts";
+import { OWN_DEFAULTS, ownMaterial } from "../own_material.ts";
+import type { Folder } from "./folder.ts";
+import type { MaterialEntry, ParsedFile, SlotEntry } from "./schema.ts";
+import { resolveSlot } from "./slot.ts";
 
 /** Runs one step of reading a file, and says where in the file it failed. */
 export async function within<T>(place: string, step: () => T | Promise<T>): Promise<T> {
@@ -24,135 +19,130 @@ export async function within<T>(place: string, step: () => T | Promise<T>): Prom
   }
 }
 
-/** Turns a material file's entries into materials, and reads each texture once. */
+/** An entry and its parents, the eldest first. */
+export interface Line {
+  readonly entries: readonly { readonly place: string; readonly entry: MaterialEntry }[];
+  /** The family or the shader's path that any of them names. */
+  readonly family?: string;
+}
+
+/** A material, and the layers that made it. */
+export interface Layered {
+  readonly material: Material;
+  readonly steps: readonly Step[];
+}
+
+/** Turns a material file's entries into materials. */
 export class Resolver {
-  readonly #textures = new RecentResults<Promise<Texture>>(Infinity);
+  constructor(private readonly parents: ParsedFile["materials"], readonly folder: Folder) {}
 
-  /** Paths start from `folder`, and may lead anywhere inside `root`. */
-  constructor(
-    private readonly parents: ParsedFile["materials"],
-    private readonly folder: string,
-    private readonly root: string,
-  ) {}
-
-  /** The family's defaults, then the model's material, then each of the entry's parents from the eldest. */
-  async material(
-    entry: MaterialEntry,
-    source?: ModelMaterial,
-    usualFamily: keyof typeof FAMILIES = "cloth",
-  ): Promise<Material> {
-    const line = this.#lineOf(entry);
-    const families = new Set(line.flatMap(({ family }) => family ?? []));
-    if (families.size > 1) {
-      throw new RangeError(`its parents mix the families ${[...families].join(" and ")}.`);
-    }
-    const [familyName = usualFamily] = families;
-    const family = FAMILIES[familyName];
-    const start = source ? withGltfMaterial(family, source) : family;
-
-    const parameters = { ...start.parameters };
-    for (const [name, value] of line.flatMap((one) => Object.entries(one.parameters ?? {}))) {
-      entryNamed(`${familyName} parameter`, name, parameters);
-      parameters[name] = checkParameter(family, name, value);
-    }
-    const named = new Set(line.flatMap((one) => Object.keys(one.slots ?? {})));
-    const slots = await Promise.all([...named].map(async (name) => {
-      entryNamed(`${familyName} slot`, name, family.slots);
-      const entries = line.flatMap((one) => one.slots?.[name] ?? []);
-      return [name, await within(`slot ${name}`, () => this.#slot(family, start, name, entries))];
-    }));
-    return {
-      ...start,
-      bone: line.findLast(({ bone }) => bone !== undefined)?.bone,
-      parameters,
-      slots: { ...start.slots, ...Object.fromEntries(slots) },
-      state: Object.assign({}, start.state, ...line.map(({ state }) => state)),
-    };
-  }
-
-  /** False for an entry that has no family, and sets what cloth does not have. */
-  standsAlone(entry: MaterialEntry): boolean {
-    const line = this.#lineOf(entry);
-    const isCloth = (one: MaterialEntry): boolean =>
-      (["parameters", "slots"] as const).every((kind) =>
-        Object.keys(one[kind] ?? {}).every((name) => Object.hasOwn(FAMILIES.cloth[kind], name))
-      );
-    return line.some(({ family }) => family) || line.every(isCloth);
-  }
-
-  /** `usualView` is for a file that does not say whether it holds colour or data. */
-  texture({ file, format, ...options }: TextureFile, usualView: ColorSpace): Promise<Texture> {
-    return this.#textures.get(JSON.stringify([file, format, options, usualView]), async () => {
-      const path = await Deno.realPath(resolve(this.folder, file.replaceAll("\\", "/")));
-      const fromRoot = relative(await Deno.realPath(this.root), path);
-      if (fromRoot.split(sep)[0] === ".." || isAbsolute(fromRoot)) {
-        throw new RangeError(`${file} is outside ${this.root}. To allow it, give a wider root.`);
+  lineOf(entry: MaterialEntry | undefined, place: string): Line {
+    const entries = entry ? [{ place, entry }] : [];
+    for (let name = entry?.parent; name !== undefined; name = entries[0].entry.parent) {
+      const parent = entryNamed("parent material", name, this.parents);
+      if (entries.some((one) => one.entry === parent)) {
+        throw new RangeError(`"${name}" is its own parent.`);
       }
-      const bytes = await Deno.readFile(path);
-      const stored = await decodeStored(bytes, file, format);
-      const isUnstated = (!stored.isContainer || isLegacyDds(bytes)) &&
-        FORMATS[stored.texture.format].numeric === "unorm";
-      const colorSpace = options.colorSpace ?? (isUnstated ? usualView : undefined);
-      return withOptions(stored, { ...options, colorSpace }, file);
+      entries.unshift({ place: `material ${JSON.stringify(name)}`, entry: parent });
+    }
+    const named = entries.flatMap(({ entry }) => [entry.family ?? [], entry.shader ?? []].flat());
+    const [family, ...others] = new Set(named);
+    if (others.length === 0) return { entries, family };
+    throw new RangeError(`its parents mix the families ${[family, ...others].join(" and ")}.`);
+  }
+
+  /** An entry as it stands, with nothing from any part. */
+  async material(entry: MaterialEntry, place: string, usual?: FamilyName): Promise<Layered> {
+    const line = this.lineOf(entry, place);
+    return this.overlay(await this.family(line, usual), line);
+  }
+
+  /** False for an entry that takes a part's map, or has no family and sets what cloth does not have. */
+  standsAlone(entry: MaterialEntry): boolean {
+    const { entries, family } = this.lineOf(entry, "");
+    const slots = entries.flatMap(({ entry }) => Object.values(entry.slots ?? {}));
+    if (slots.some(({ model }) => model)) return false;
+    return family !== undefined ||
+      entries.every(({ entry }) =>
+        (["parameters", "slots"] as const).every((kind) =>
+          Object.keys(entry[kind] ?? {}).every((name) => Object.hasOwn(FAMILIES.cloth[kind], name))
+        )
+      );
+  }
+
+  /** The defaults that a line starts from. */
+  async family(line: Line, usual: FamilyName = "cloth"): Promise<Layered & { name: string }> {
+    const name = line.family ?? usual;
+    const declaring = line.entries.find(({ entry }) => entry.shader)?.entry;
+    const material = declaring ? await this.#own(declaring) : FAMILIES[name as FamilyName];
+    return { name, material, steps: [{ source: `${name}'s default`, material }] };
+  }
+
+  /** The entry that names a shader declares its parameters and slots. */
+  async #own({ shader, parameters = {}, slots = {} }: MaterialEntry): Promise<Material> {
+    const source = await this.folder.shader(shader!);
+    const fresh = <T>(kind: "parameters" | "slots", given: Record<string, T>): [string, T][] =>
+      Object.entries(given).filter(([name]) => {
+        if (Object.hasOwn(OWN_DEFAULTS[kind], name)) return false;
+        if (source.text.includes(name)) return true;
+        throw new RangeError(`its ${kind} have "${name}", which ${shader} never reads.`);
+      });
+    const declared = await Array.fromAsync(
+      fresh("slots", slots),
+      ([name, slot]) =>
+        within(`slot ${name}`, async () => [name, await this.folder.declared(slot)]),
+    );
+    return ownMaterial(source, {
+      parameters: Object.fromEntries(fresh("parameters", parameters)),
+      slots: Object.fromEntries(declared),
     });
   }
 
-  #lineOf(entry: MaterialEntry): MaterialEntry[] {
-    const line = [entry];
-    for (let name = entry.parent; name !== undefined; name = line[0].parent) {
-      const parent = entryNamed("parent material", name, this.parents);
-      if (line.includes(parent)) throw new RangeError(`"${name}" is its own parent.`);
-      line.unshift(parent);
-    }
-    return line;
-  }
-
-  async #slot(
-    family: Material,
-    start: Material,
-    name: string,
-    entries: SlotEntry[],
-  ): Promise<TextureBinding> {
-    // A format describes one file's bytes, and does not pass on to another's.
-    const merged = entries.reduce((all, entry) => ({
-      ...all,
-      ...entry.file !== undefined && { format: undefined },
-      ...entry,
-    }));
-    const { file, colorSpace, mips, axes, format, sampler: _, ...mapping } = merged;
-    const [usual, bound] = [family.slots[name], start.slots[name]];
-    const sampler = Object.assign({}, bound.sampler, ...entries.map((entry) => entry.sampler));
-    effectiveSampler(sampler);
-    if (file === undefined) {
-      if (format !== undefined) throw new RangeError("it has a format, and no file.");
-      const viewed = { ...bound.texture, view: colorSpace ?? bound.texture.view };
-      const options = { mips, axes: axes ?? viewed.axes };
-      const texture = withOptions(
-        { texture: checkTexture(viewed, "view it"), isContainer: true },
-        options,
-        name,
-      );
-      return {
-        ...bound,
-        ...mapping.channels && { isModelPacked: undefined },
-        ...mapping,
-        sampler,
-        texture,
-      };
-    }
-    const texture = await this.texture(
-      { file, colorSpace, mips, axes, format },
-      usual.texture.view,
+  /** Lays each of a line's entries over a material. `source` has the maps that a slot may name. */
+  async overlay(
+    { material: start, steps }: Layered,
+    { entries }: Line,
+    source?: ModelMaterial,
+  ): Promise<Layered> {
+    const line = entries.map(({ entry }) => entry);
+    const family = familyLabel(start);
+    const parameters = Object.fromEntries(
+      line.flatMap((one) => Object.entries(one.parameters ?? {})).map(([name, value]) => {
+        entryNamed(`${family} parameter`, name, start.parameters);
+        return [name, checkParameter(start, name, value)];
+      }),
     );
-    // The channels of the model's own map say nothing about those of another file.
-    const { channels } = MAPPING_DEFAULTS;
-    return {
-      ...bound,
-      channels,
-      isModelPacked: undefined,
-      ...mapping,
-      sampler,
-      texture: checkSlotTexture(family, name, texture),
-    };
+    const named = new Set(line.flatMap((one) => Object.keys(one.slots ?? {})));
+    const slots = Object.fromEntries(
+      await Promise.all([...named].map(async (name) => {
+        entryNamed(`${family} slot`, name, start.slots);
+        const own = line.flatMap((one) => one.slots?.[name] ?? []);
+        const resolve = () => resolveSlot(this.folder, start, name, own, source);
+        return [name, await within(`slot ${name}`, resolve)];
+      })),
+    );
+    const state = Object.assign({}, ...line.map(({ state }) => state));
+    const bone = line.findLast(({ bone }) => bone !== undefined)?.bone;
+    const material = overlaid(start, { bone, parameters, slots, state });
+    const stated = entries.map(({ place, entry }) => ({
+      source: `${this.folder.fileName}: ${place}`,
+      states: settingsIn(entry),
+    }));
+    return { material, steps: [...steps, ...stated, { material }] };
   }
+}
+
+function settingsIn(entry: MaterialEntry): Record<string, unknown> {
+  const slot = ([name, { file, model, mips, format: _, ...rest }]: [string, SlotEntry]) =>
+    slotSettings(name, {
+      ...mips !== undefined && { texture: `mips: ${mips}` },
+      ...(file ?? model) && { texture: file ?? `the model's ${model}` },
+      ...file && { channels: MAPPING_DEFAULTS.channels },
+      ...rest,
+    });
+  return Object.assign(
+    { family: entry.family ?? entry.shader },
+    plainSettings(entry),
+    ...Object.entries(entry.slots ?? {}).map(slot),
+  );
 }

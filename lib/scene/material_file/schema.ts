@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAPPING_SCHEMA } from "../../assets/binding.ts";
 import { READ_SCHEMA } from "../../assets/files/texture_file.ts";
+import { type MapName, MODEL_MAPS } from "../../assets/model.ts";
 import { SAMPLER_SCHEMA } from "../../assets/sampler.ts";
 import { CAMERA_SCHEMA } from "../camera.ts";
 import { DISPLAY_SCHEMA } from "../display.ts";
@@ -18,16 +19,24 @@ const byName = <T extends z.ZodType>(entry: T) => z.record(z.string(), entry).de
 const TEXTURE_FILE = READ_SCHEMA.extend({ file: z.string().min(1) });
 
 const SLOT = TEXTURE_FILE.extend(MAPPING_SCHEMA.unwrap().shape)
-  .extend({ sampler: SAMPLER_SCHEMA.unwrap().partial() }).partial().meta({ id: "slot" });
+  .extend({
+    model: z.enum(Object.keys(MODEL_MAPS) as MapName[]),
+    sampler: SAMPLER_SCHEMA.unwrap().partial(),
+  }).partial().meta({ id: "slot" });
 
 const MATERIAL = z.strictObject({
   parent: z.string(),
   family: z.enum(Object.keys(FAMILIES) as (keyof typeof FAMILIES)[]),
+  shader: z.string().min(1),
   bone: z.string(),
   parameters: z.record(z.string(), PARAMETER_SCHEMA),
   slots: z.record(z.string(), SLOT),
   state: STATE_SCHEMA.unwrap().partial(),
 }).partial().meta({ id: "material" });
+
+const PART = MATERIAL.extend({
+  outline: z.union([z.literal(false), MATERIAL]).optional(),
+}).meta({ id: "part" });
 
 const RIG = z.strictObject({
   light: LIGHT_SCHEMA.unwrap().partial(),
@@ -44,8 +53,9 @@ export const MATERIAL_FILE_SCHEMA = z.strictObject({
         input === undefined ? "no version" : `the version ${JSON.stringify(input)}`
       }, and this Twinshade reads "version": 1`,
   }),
-  materials: byName(MATERIAL).describe("Parents, and alternatives for change.material."),
-  parts: byName(MATERIAL).describe(
+  guess: z.boolean().default(true).describe("False leaves what this file does not say as cloth."),
+  materials: byName(PART).describe("Parents, and alternatives for change.material."),
+  parts: byName(PART).describe(
     "By the name of a part, of its material in the model, or of a node above it.",
   ),
   outlines: z.array(OUTLINE_SCHEMA.extend({ material: MATERIAL.default({}) })).default([]),
@@ -64,7 +74,7 @@ export const MATERIAL_FILE_SCHEMA = z.strictObject({
 /** A material file as it is written. */
 export type MaterialFile = z.input<typeof MATERIAL_FILE_SCHEMA>;
 export type ParsedFile = z.output<typeof MATERIAL_FILE_SCHEMA>;
-export type MaterialEntry = z.infer<typeof MATERIAL>;
+export type MaterialEntry = z.infer<typeof PART>;
 export type SlotEntry = z.infer<typeof SLOT>;
 export type RigEntry = z.infer<typeof RIG>;
 export type TextureFile = z.infer<typeof TEXTURE_FILE>;

@@ -1,0 +1,89 @@
+// A material from a user's WGSL.
+
+import { basename } from "node:path";
+import { z } from "zod";
+import { bindTexture, type TextureBinding } from "../assets/binding.ts";
+import { type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
+import { checked, messageOf } from "../support/checked.ts";
+import { frozen } from "../support/hash.ts";
+import { readShaderLibrary } from "../wgsl/modules.ts";
+import { BASE_COVERAGE, BASE_PARAMETERS, FLAT_NORMALS, WHITE_COLOR } from "./families/defaults.ts";
+import {
+  byIdentifier,
+  type Material,
+  MATERIAL_SCHEMA,
+  overlaid,
+  type Parameter,
+  PARAMETER_SCHEMA,
+} from "./material.ts";
+import { materialShader } from "./material_shader.ts";
+import { entriesIn } from "./own_module.ts";
+import { type RenderState, STATE_DEFAULTS, STATE_SCHEMA } from "./render_state.ts";
+
+export interface MaterialOptions {
+  /** What the WGSL reads as `parameters.NAME`, with starting values. */
+  readonly parameters?: Readonly<Record<string, Parameter>>;
+  /** What it reads as `NAMEMap`, `NAMESampler` and `mappings.NAME`. */
+  readonly slots?: Readonly<Record<string, Texture | TextureBinding>>;
+  readonly state?: Partial<RenderState>;
+  readonly bone?: string;
+  /** False takes nothing from the parts that it is put on. */
+  readonly keep?: boolean;
+}
+
+const OPTIONS_SCHEMA = z.strictObject({
+  parameters: byIdentifier(PARAMETER_SCHEMA).default({}),
+  slots: byIdentifier(z.union([
+    TEXTURE_SCHEMA.transform((texture) => bindTexture(texture)),
+    z.custom<TextureBinding>((value) => (value as TextureBinding)?.texture !== undefined),
+  ], "give a texture, or bindTexture(texture, sampler, mapping). Is an await missing?")).default(
+    {},
+  ),
+  state: STATE_SCHEMA.unwrap().partial().default({}),
+  bone: z.string().optional(),
+  keep: z.boolean().default(true),
+});
+
+/** What every such material has without saying so. */
+export const OWN_DEFAULTS: Omit<Material, "shade"> = frozen({
+  coverage: BASE_COVERAGE,
+  slots: { base: WHITE_COLOR, normal: FLAT_NORMALS },
+  parameters: { ...BASE_PARAMETERS, normalScale: 1 },
+  state: STATE_DEFAULTS,
+  edits: [],
+});
+
+/** It takes all of those from a part, unless it is given them. */
+export const OWN_KEEPS: Material["keeps"] = frozen({
+  slots: Object.keys(OWN_DEFAULTS.slots),
+  parameters: Object.keys(OWN_DEFAULTS.parameters),
+  state: Object.keys(OWN_DEFAULTS.state),
+});
+
+/** A material from WGSL text, or from the path of a `.wgsl` file. */
+export async function readOwnMaterial(given: string, options?: MaterialOptions): Promise<Material> {
+  checked(z.string(), given, "make a material: give WGSL, or the path of a .wgsl file");
+  if (given.includes("{")) return ownMaterial({ name: "your material", text: given }, options);
+  return ownMaterial(await readSource(given), options);
+}
+
+export async function readSource(path: string): Promise<NonNullable<Material["source"]>> {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(await Deno.readFile(path));
+    return { name: basename(path), text };
+  } catch (cause) {
+    throw new Error(`Cannot read ${path} as WGSL in UTF-8: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** It is built once here, so that a fault in the text is reported where it is given. */
+export function ownMaterial(
+  source: NonNullable<Material["source"]>,
+  options: MaterialOptions = {},
+): Material {
+  const { keep, ...given } = checked(OPTIONS_SCHEMA, options, "make a material");
+  const bare = { ...OWN_DEFAULTS, ...entriesIn(source), source, ...keep && { keeps: OWN_KEEPS } };
+  const material = frozen(checked(MATERIAL_SCHEMA, overlaid(bare, given), "make a material"));
+  materialShader(readShaderLibrary(), material);
+  return material;
+}
