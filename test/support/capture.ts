@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { applyChanges, change, completeMesh, textureOf, writeTexture } from "@twinshade/lab";
-import type { CaptureFiles, Mesh, Scene } from "@twinshade/lab";
+import type { CapturedFrame, CaptureFiles, Mesh, Scene } from "@twinshade/lab";
 import { cloth, lab, stage, texture } from "./lab.ts";
 import { Random } from "./random.ts";
 import { ball } from "./shapes.ts";
@@ -108,7 +108,7 @@ export async function captureOf(
   csv: string,
   options: Partial<CaptureFiles> = {},
   side = 8,
-) {
+): Promise<CapturedFrame> {
   const [color, path] = [join(folder, "color.exr"), join(folder, "draw.csv")];
   await writeTexture(
     color,
