@@ -372,3 +372,25 @@ Deno.test("a bootstrap interval has the width that theory gives, repeats, and sk
   assert.deepEqual(bootstrapMean([3, null]), { count: 1, mean: 3, low: null, high: null });
   assert.throws(() => bootstrapMean([1, NaN]), /Cannot bootstrap/);
 });
+
+Deno.test("a draw whose every triangle has a mirrored twin still gives its camera, whichever way it winds or clip Y points", () =>
+  inTempFolder(async (folder) => {
+    const onBall = await frame.pick({ part: "ball", count: 20 });
+    const wanted = (await frame.carry(onBall, other)).objects();
+    for (const [isReversed, sign] of [[false, 1], [true, 1], [false, -1], [true, -1]] as const) {
+      const files = await other.plant({ folder, part: "ball" });
+      await editMeshes(files, ([x, y, ...rest]) => [x, sign * y, ...rest]);
+      const [path] = files.meshes as string[];
+      const [header, ...rows] = (await Deno.readTextFile(path)).split("\n");
+      if (isReversed) rows.reverse();
+      const renumbered = rows.map((line, row) => line.replace(/^\d+/, String(row)));
+      await Deno.writeTextFile(path, [header, ...renumbered].join("\n"));
+      const capture = await lab.capture(files);
+      assert.equal(capture.correspondence(frame).get("unique"), 0);
+      const { camera } = applyChanges(frame.scene, capture.camera(frame));
+      assertNear(camera.position, other.scene.camera.position, 1e-3);
+      const shown = capture.carry(onBall, frame).objects().filter(({ visible }) => visible);
+      assert(shown.length > 12);
+      for (const { point, x } of shown) assertNear(x, wanted[point - 1].toX - 0.5, 0.501);
+    }
+  }));

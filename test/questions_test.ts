@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { applyChanges, type Change, change } from "@twinshade/lab";
 import { hashOf } from "../lib/support/hash.ts";
-import { ELSEWHERE, still } from "./support/capture.ts";
+import { editMeshes, ELSEWHERE, still } from "./support/capture.ts";
 import { assertNear, inTempFolder, lab } from "./support/lab.ts";
 import { Random } from "./support/random.ts";
 
@@ -207,4 +207,58 @@ Deno.test("diagnosis finds a reference that decodes twice, and blames no suspect
     assert.equal(best, null);
     assert.match(verdict, /^None of/);
   }
+});
+
+Deno.test("a free gain finds a fault under a wrong exposure, and a fixed one says that it is needed", async () => {
+  const fault = change.mapping("normal", { flipGreen: true }, { parts: "ball" });
+  const baseline = await frame.with(fault, SCALED, change.parameter("a", 0.4));
+  assert.match((await lab.diagnose({ reference, baseline })).notes[0], /gain of 2.5\d does better/);
+  const found = await lab.diagnose({ reference, baseline, gain: "free" });
+  assert.match(found.best!.name, /^green flip on normal of ball/);
+  assert(found.table.get("error") < 1e-3);
+});
+
+Deno.test("a capture in another pose is noted", () =>
+  inTempFolder(async (folder) => {
+    const files = await frame.plant({ folder });
+    await editMeshes(
+      files,
+      ([x, y, z, w, u, v]) => [x + 0.06 * w * Math.sin(9 * v), y, z, w, u, v],
+    );
+    const bent = await lab.capture({ ...files, depth: undefined, clipY: "up" });
+    assert.match(
+      (await lab.diagnose({ reference: bent, baseline: frame })).notes.join(),
+      /poses differ/,
+    );
+    assert.deepEqual((await lab.diagnose({ reference, baseline: frame })).notes, []);
+  }));
+
+Deno.test("a factorial, a fit and a diagnosis report progress, and stop when they are told to", async () => {
+  const baseline = await frame.with(SCALED, change.parameter("a", 0.5));
+  const changes = { a: change.parameter("a", 1), b: change.parameter("b", 2) };
+  for (
+    const run of [
+      (by) => lab.factorial({ reference, baseline, changes, points, ...by }),
+      (by) => lab.fit({ reference, baseline, parameters: ["a"], ...by }),
+      (by) => lab.diagnose({ reference, baseline, ...by }),
+    ]
+  ) {
+    const stop = new AbortController();
+    const reports: number[] = [];
+    const onProgress = (done: number) =>
+      reports.push(done) === 2 && stop.abort(new Error("Enough."));
+    await assert.rejects(run({ signal: stop.signal, onProgress }), /Enough/);
+    assert.equal(reports.length, 2);
+  }
+});
+
+Deno.test("a variant that is a change is applied to the baseline", async () => {
+  const baseline = await frame.with(SCALED, change.parameter("a", 0.5));
+  const sides = { reference: frame, baseline, points };
+  const result = await lab.experiment({ ...sides, variants: { b: change.parameter("b", 1.5) } });
+  assertNear(result.of("b").meanError, 0.25);
+  await assert.rejects(
+    lab.experiment({ ...sides, variants: { late: frame.with() as never } }),
+    /"late" is not a frame or a change/,
+  );
 });

@@ -34,7 +34,7 @@ export class CapturedFrame extends ForeignCapture {
     const found = this.viewpoint(frameOf(frame, "find the capture's camera").scene);
     if (found) return { ...found.change, residual: found.residual };
     throw new RangeError(
-      "Cannot find the capture's camera: that takes a perspective view of uniquely matched triangles that do not all lie in a plane.",
+      "Cannot find the capture's camera: that takes a perspective view of triangles that do not all lie in a plane, and whose UVs do not repeat. Export another draw too.",
     );
   }
 

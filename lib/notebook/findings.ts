@@ -125,6 +125,8 @@ export class Diagnosis {
   readonly errorBefore: number;
   /** The finding in words. */
   readonly verdict: string;
+  /** Reasons for doubt, such as a wrong exposure or another pose. */
+  readonly notes: readonly string[];
 
   constructor(private readonly data: DiagnosisData, private readonly sources: Sources) {
     const { rows, best, tried, errorBefore } = data;
@@ -139,6 +141,7 @@ export class Diagnosis {
     this.changes = data.changes;
     this.best = best;
     this.tried = tried;
+    this.notes = data.notes;
     this.errorBefore = errorBefore;
     this.verdict = best
       ? `Of ${tried} suspects, ${best.name} takes the mean error from ${
@@ -153,6 +156,6 @@ export class Diagnosis {
   }
 
   [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return shown([this.verdict, ...this.data.notes], this.table.slice(0, 8));
+    return shown([this.verdict, ...this.notes], this.table.slice(0, 8));
   }
 }

@@ -19,24 +19,25 @@ import { traceParts } from "../scene/origins.ts";
 import { type MaterialOptions, readOwnMaterial } from "../scene/own_material.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { CompareOptions } from "../study/comparison.ts";
-import { type ExperimentPlan, runExperiment } from "../study/experiment.ts";
+import { runExperiment } from "../study/experiment.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
 import { lookUp, type LookupQuery } from "../study/lookups.ts";
 import { Readings } from "../study/readings.ts";
 import type { MergeOptions } from "../study/sweep_file.ts";
 import type { SweepOptions } from "../study/sweep_plan.ts";
 import { entryNamed } from "../support/names.ts";
+import type { Supervision } from "../support/supervision.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { type CaptureFiles, readCapture } from "../study/capture/capture_files.ts";
-import { runDiagnosis } from "../study/diagnosis.ts";
+import { type DiagnosisPlan, runDiagnosis } from "../study/diagnosis.ts";
 import { type FactorialPlan, runFactorial } from "../study/factorial.ts";
 import { type FitPlan, runFit } from "../study/fit.ts";
-import type { TrialPlan } from "../study/trial.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Comparison } from "./comparison.ts";
 import { Frame } from "./frame.ts";
-import { checkSides, type Truth } from "./sides.ts";
+import { withProgress } from "./progress.ts";
+import { checkSides, type ExperimentSides, type Truth, variantsOf } from "./sides.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
 import { Sweep } from "./sweep.ts";
@@ -145,29 +146,28 @@ export class Lab {
     return new CapturedFrame(await readCapture(files));
   }
 
-  /** Compares a baseline and its variants with a reference, point by point. */
-  async experiment(plan: ExperimentPlan<Frame, Truth>): Promise<Result> {
-    const { variants = {} } = plan;
-    checkSides(plan, "run the experiment", variants);
+  /** Compares a baseline and its variants with a reference, point by point. A variant is a frame, or a change to the baseline. */
+  async experiment(plan: ExperimentSides): Promise<Result> {
+    const variants = await variantsOf(plan);
     return new Result(this.#readings, await runExperiment(this.#readings, { ...plan, variants }));
   }
 
   /** Runs every combination of some changes, and gives each its share of the error. */
-  async factorial(plan: FactorialPlan<Frame, Truth>): Promise<Factorial> {
+  async factorial(plan: FactorialPlan<Frame, Truth> & Supervision): Promise<Factorial> {
     const sources = checkSides(plan, "run the factorial");
-    return new Factorial(await runFactorial(this.#readings, plan), sources);
+    return new Factorial(await this.#supervise("Factorial", runFactorial, plan), sources);
   }
 
   /** Recovers parameters from a reference, by least squares on the twin. */
-  async fit(plan: FitPlan<Frame, Truth>): Promise<Fit> {
+  async fit(plan: FitPlan<Frame, Truth> & Supervision): Promise<Fit> {
     const sources = checkSides(plan, "fit");
-    return new Fit(await runFit(this.#readings, plan), sources);
+    return new Fit(await this.#supervise("Fit", runFit, plan), sources);
   }
 
   /** Tries the usual suspects on every slot, and ranks them by the error that they remove. */
-  async diagnose(plan: TrialPlan<Frame, Truth>): Promise<Diagnosis> {
+  async diagnose(plan: DiagnosisPlan<Frame, Truth> & Supervision): Promise<Diagnosis> {
     const sources = checkSides(plan, "diagnose");
-    return new Diagnosis(await runDiagnosis(this.#readings, plan), sources);
+    return new Diagnosis(await this.#supervise("Diagnosis", runDiagnosis, plan), sources);
   }
 
   /** Image metrics between two frames or foreign images, for all of them, a part or a region. */
@@ -251,6 +251,18 @@ export class Lab {
   /** The library's WGSL functions, and any in `text`, to call with plain values. */
   shader(text = ""): Shader {
     return new Shader(this.#gpu, text);
+  }
+
+  #supervise<Plan extends Supervision, Data>(
+    label: string,
+    run: (
+      readings: Readings,
+      plan: Omit<Plan, keyof Supervision>,
+      by: Supervision,
+    ) => Promise<Data>,
+    { signal, onProgress, ...plan }: Plan,
+  ): Promise<Data> {
+    return withProgress(label, (by) => run(this.#readings, plan, by), { signal, onProgress });
   }
 
   [Symbol.for("Deno.customInspect")](): string {

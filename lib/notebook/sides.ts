@@ -1,3 +1,5 @@
+import type { Change } from "../scene/change.ts";
+import type { ExperimentPlan } from "../study/experiment.ts";
 import { MeasuredPoints } from "../study/measured_points.ts";
 import type { Source } from "../study/source.ts";
 import { CapturedFrame } from "./captured_frame.ts";
@@ -10,16 +12,35 @@ export type Truth = Frame | CapturedFrame | MeasuredPoints;
 export function checkSides(
   { reference, baseline }: { readonly reference: Truth; readonly baseline: Frame },
   action: string,
-  variants: Readonly<Record<string, Frame>> = {},
 ): Record<string, Source> {
   if (![Frame, CapturedFrame, MeasuredPoints].some((kind) => reference instanceof kind)) {
     throw new TypeError(
       `Cannot ${action}: "reference" is not a frame, a capture or measured points. Is an await missing?`,
     );
   }
-  for (const [role, frame] of [["baseline", baseline], ...Object.entries(variants)]) {
-    if (frame instanceof Frame) continue;
-    throw new TypeError(`Cannot ${action}: "${role}" is not a frame. Is an await missing?`);
+  if (!(baseline instanceof Frame)) {
+    throw new TypeError(`Cannot ${action}: "baseline" is not a frame. Is an await missing?`);
   }
   return { reference, baseline };
+}
+
+export interface ExperimentSides extends Omit<ExperimentPlan<Frame, Truth>, "variants"> {
+  readonly variants?: Readonly<Record<string, Frame | Change>>;
+}
+
+/** Checks an experiment's sides, and draws each variant that is given as a change to the baseline. */
+export async function variantsOf(sides: ExperimentSides): Promise<Record<string, Frame>> {
+  const action = "run the experiment";
+  checkSides(sides, action);
+  return Object.fromEntries(
+    await Promise.all(
+      Object.entries(sides.variants ?? {}).map(async ([name, variant]) => {
+        if (variant instanceof Frame) return [name, variant];
+        if (Array.isArray(variant?.edits)) return [name, await sides.baseline.with(variant)];
+        throw new TypeError(
+          `Cannot ${action}: "${name}" is not a frame or a change. Is an await missing?`,
+        );
+      }),
+    ),
+  );
 }

@@ -1,19 +1,22 @@
 // Tries the usual suspects on every slot, and ranks them by the error that they remove.
 
+import { z } from "zod";
 import { applyChanges } from "../scene/apply.ts";
 import { type Change, change } from "../scene/change.ts";
 import { planFrame } from "../scene/frame_plan.ts";
+import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
+import { checkpoint, type Supervision } from "../support/supervision.ts";
+import type { Drawing } from "./drawing.ts";
 import type { Readings } from "./readings.ts";
+import type { Reference } from "./reference.ts";
 import { suspectsFor } from "./suspects.ts";
-import {
-  meanError,
-  pointErrors,
-  type ResidualRow,
-  type Supervision,
-  Trial,
-  type TrialPlan,
-} from "./trial.ts";
+import { meanError, pointErrors, type ResidualRow, Trial, type TrialPlan } from "./trial.ts";
+
+export interface DiagnosisPlan<F = Drawing, R = Reference> extends TrialPlan<F, R> {
+  /** `free` takes every error after the overall gain that fits best, for an exposure or a light that may be wrong too. */
+  readonly gain?: "fixed" | "free";
+}
 
 /** One suspect on one slot. Errors are means over all the points, as `Trial` defines them. */
 export interface SuspectRow {
@@ -62,7 +65,7 @@ interface Outcome {
 }
 
 const DRAWN = 12;
-/** A point's error that moves by less than this is unchanged. */
+/** A point's colour that moves by less than this is unchanged. */
 const ROUNDING = 1e-5;
 /** Adapters differ by about this much, so a smaller gain at the points that it alters is none. */
 const LEAST_GAIN = 1e-3;
@@ -72,45 +75,53 @@ const LEAST_SHARE = 0.5;
 /** The twin screens every suspect, and the GPU then draws the best, so that its numbers are the frames'. */
 export async function runDiagnosis(
   readings: Readings,
-  plan: TrialPlan,
-  supervision: Supervision = {},
+  { gain: freedom = "fixed", ...plan }: DiagnosisPlan,
+  supervision: Supervision,
 ): Promise<DiagnosisData> {
+  const isFree = checked(z.enum(["fixed", "free"]), freedom, "diagnose with this gain") === "free";
   const trial = await Trial.of(readings, plan, "diagnose");
+  const judge = (residuals: Float64Array): Float64Array =>
+    isFree ? trial.regained(residuals).residuals : residuals;
   const candidates = candidatesIn(trial);
-  const start = await trial.drawnResidualsOf(trial.scene);
+  const drawn = await trial.drawnResidualsOf(trial.scene);
+  const start = judge(drawn);
   const [before, errorBefore] = [pointErrors(start), meanError(start)];
-  const ranked: Outcome[] = [];
-  for (const { alike } of (await screen(trial, candidates, supervision)).slice(0, DRAWN)) {
-    const residuals = await trial.drawnResidualsOf(applyChanges(trial.scene, alike[0].change));
+  const ranked: (Outcome & { altered: number[] })[] = [];
+  for (const { alike } of (await screen(trial, candidates, judge, supervision)).slice(0, DRAWN)) {
+    const raw = await trial.drawnResidualsOf(applyChanges(trial.scene, alike[0].change));
+    const residuals = judge(raw);
+    const moves = pointErrors(raw.map((residual, n) => residual - drawn[n]));
+    const altered = [...moves.keys()].filter((n) => moves[n] > ROUNDING);
     if (residuals.every(Number.isFinite)) {
-      ranked.push({ alike, residuals, error: meanError(residuals) });
+      ranked.push({ alike, residuals, altered, error: meanError(residuals) });
     }
   }
   ranked.sort((a, b) => a.error - b.error);
   let best: Change | null = null;
-  const rows = ranked.map(({ residuals, error, alike: [first, ...others] }, i): SuspectRow => {
-    const gains = pointErrors(residuals).map((after, n) => before[n] - after);
-    const altered = [...gains.keys()].filter((n) => Math.abs(gains[n]) > ROUNDING);
-    const [gain, there] = [gains, before].map((each) =>
-      altered.reduce((sum, n) => sum + each[n], 0)
-    );
-    if (i === 0 && gain > Math.max(LEAST_SHARE * there, LEAST_GAIN * altered.length)) {
-      best = first.change;
-    }
-    const improved = altered.filter((n) => gains[n] > 0).length;
-    return {
-      rank: i + 1,
-      suspect: first.suspect,
-      slot: first.slot,
-      materials: first.materials.join(", "),
-      error,
-      removed: errorBefore > 0 ? 1 - error / errorBefore : null,
-      removedThere: there > 0 ? gain / there : null,
-      improved,
-      worsened: altered.length - improved,
-      sameAs: others.map(({ change }) => change.name).join("; ") || null,
-    };
-  });
+  const rows = ranked.map(
+    ({ residuals, error, altered, alike: [first, ...others] }, i): SuspectRow => {
+      const gains = pointErrors(residuals).map((after, n) => before[n] - after);
+      const [gain, there] = [gains, before].map((each) =>
+        altered.reduce((sum, n) => sum + each[n], 0)
+      );
+      if (i === 0 && gain > Math.max(LEAST_SHARE * there, LEAST_GAIN * altered.length)) {
+        best = first.change;
+      }
+      const improved = altered.filter((n) => gains[n] > 0).length;
+      return {
+        rank: i + 1,
+        suspect: first.suspect,
+        slot: first.slot,
+        materials: first.materials.join(", "),
+        error,
+        removed: errorBefore > 0 ? 1 - error / errorBefore : null,
+        removedThere: there > 0 ? gain / there : null,
+        improved,
+        worsened: altered.length - improved,
+        sameAs: others.map(({ change }) => change.name).join("; ") || null,
+      };
+    },
+  );
   return {
     rows,
     changes: ranked.map(({ alike }) => alike[0].change),
@@ -118,25 +129,37 @@ export async function runDiagnosis(
     errorBefore,
     best,
     residuals: trial.rows(start, ranked[0]?.residuals ?? start),
-    notes: trial.notes,
+    notes: [...gainNotes(trial, drawn, isFree, rows[0]?.error ?? errorBefore), ...trial.notes],
   };
+}
+
+/** A wrong exposure favours any suspect that happens to brighten or darken. */
+function gainNotes(trial: Trial, drawn: Float64Array, isFree: boolean, least: number): string[] {
+  const { gain, residuals } = trial.regained(drawn);
+  const factor = gain.toPrecision(3);
+  if (isFree) {
+    return [`Each error is taken after its best overall gain. The baseline's is ${factor}.`];
+  }
+  return meanError(residuals) < least - LEAST_GAIN
+    ? [`An overall gain of ${factor} does better than any suspect. Diagnose with gain: "free".`]
+    : [];
 }
 
 /** Those that alter some point, best first. They keep the baseline's visibility and shadows, and so need no GPU. */
 async function screen(
   trial: Trial,
   candidates: readonly Candidate[],
-  { onProgress, signal }: Supervision,
+  judge: (residuals: Float64Array) => Float64Array,
+  supervision: Supervision,
 ): Promise<Outcome[]> {
   const outcomes = new Map<string, Outcome>();
   for (const [done, candidate] of candidates.entries()) {
-    await onProgress?.(done, candidates.length);
-    signal?.throwIfAborted();
+    await checkpoint(supervision, done, candidates.length);
     const residuals = await trial.residualsOf(applyChanges(trial.scene, candidate.change), true);
     const key = hashOf(residuals);
     if (key === hashOf(trial.residuals) || !residuals.every(Number.isFinite)) continue;
     if (!outcomes.has(key)) {
-      outcomes.set(key, { alike: [], residuals, error: meanError(residuals) });
+      outcomes.set(key, { alike: [], residuals, error: meanError(judge(residuals)) });
     }
     outcomes.get(key)!.alike.push(candidate);
   }

@@ -3,6 +3,7 @@
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
 import { bootstrapMean, mean } from "../support/statistics.ts";
+import { checkpoint, type Supervision } from "../support/supervision.ts";
 import { draw, type Drawing, haveIdenticalInputs } from "./drawing.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
@@ -73,6 +74,7 @@ const MOST_CHANGES = 8;
 export async function runFactorial(
   readings: Readings,
   plan: FactorialPlan,
+  supervision: Supervision,
 ): Promise<FactorialData> {
   const { reference, baseline } = plan;
   const points = checkPoints(pointsFor(reference, plan.points) ?? []);
@@ -95,6 +97,7 @@ export async function runFactorial(
   const reasons = truth.map(({ reason }) => reason);
   const errors: (number | null)[][] = [];
   for (const [run, scene] of scenes.entries()) {
+    await checkpoint(supervision, run, scenes.length);
     const drawing = { scene, faults: await draw(readings.renderer, scene) };
     const seen = await observeDrawing(readings, drawing, points, `the run with ${labels[run]}`);
     errors.push(seen.map(({ luminance, reason }, i) => {

@@ -9,11 +9,12 @@ import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
+import { checkpoint, type Supervision } from "../support/supervision.ts";
 import type { Drawing } from "./drawing.ts";
 import { identify, minimise, MOST_ITERATIONS } from "./least_squares.ts";
 import type { Readings } from "./readings.ts";
 import type { Reference } from "./reference.ts";
-import { meanError, type ResidualRow, type Supervision, Trial, type TrialPlan } from "./trial.ts";
+import { meanError, type ResidualRow, Trial, type TrialPlan } from "./trial.ts";
 
 const FREE_SCHEMA = z.strictObject({
   /** The parameter, if the key is only a label. */
@@ -63,7 +64,7 @@ export interface FitData {
 export async function runFit(
   readings: Readings,
   { parameters, ...plan }: FitPlan,
-  { onProgress, signal }: Supervision = {},
+  supervision: Supervision,
 ): Promise<FitData> {
   const given = Array.isArray(parameters)
     ? Object.fromEntries(parameters.map((name) => [name, {}]))
@@ -105,10 +106,7 @@ export async function runFit(
   const solution = await minimise(
     unknowns,
     (numbers) => trial.residualsOf(applyChanges(trial.scene, ...changesTo(numbers))),
-    (iteration) => {
-      signal?.throwIfAborted();
-      onProgress?.(iteration, MOST_ITERATIONS);
-    },
+    (iteration) => checkpoint(supervision, iteration, MOST_ITERATIONS),
   );
   const { values, residuals, iterations, hasConverged } = solution;
   // A point's three channels rise and fall together, so each point counts once.

@@ -30,7 +30,7 @@ const MOST_DAMPING = 1e8;
 export async function minimise(
   unknowns: readonly Unknown[],
   residualsAt: (values: number[]) => Promise<Float64Array>,
-  onIteration: (iteration: number) => void,
+  onIteration: (iteration: number) => Promise<void>,
 ): Promise<Solution> {
   const bounded = (value: number, i: number): number =>
     Math.min(Math.max(value, unknowns[i].low), unknowns[i].high);
@@ -54,7 +54,7 @@ export async function minimise(
   }
 
   for (let iterations = 1, damping = 1e-3;; iterations++) {
-    onIteration(iterations);
+    await onIteration(iterations);
     const columns: Float64Array[] = [];
     for (const i of unknowns.keys()) columns.push(await slopesAlong(i));
     const transposed = new Matrix(columns);

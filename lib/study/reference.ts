@@ -25,8 +25,17 @@ export interface Measured extends Foreign {
   /** The only points at which it is known, if it is a table. */
   readonly points?: readonly Point[];
   observe(scene: Scene, points: readonly Point[]): Observation[];
-  viewpoint?(scene: Scene): { readonly change: Change } | undefined;
+  viewpoint?(scene: Scene): Viewpoint | undefined;
 }
+
+/** The change that looks at a scene as a reference does, and how far off its median vertex then is, in pixels. */
+export interface Viewpoint {
+  readonly change: Change;
+  readonly residual: number;
+}
+
+/** A viewpoint that is farther off than this has met another pose. */
+export const CLOSE_FIT = 1;
 
 export type Reference = Drawing | Measured;
 
@@ -79,15 +88,11 @@ export async function observeReference(
   );
 }
 
-/** The change that looks at a scene as a reference does, if that is known. */
-export function viewpointOf(reference: Reference, scene: Scene): Change | undefined {
-  if (isForeign(reference)) return reference.viewpoint?.(scene)?.change;
+export function viewpointOf(reference: Reference, scene: Scene): Viewpoint | undefined {
+  if (isForeign(reference)) return reference.viewpoint?.(scene);
   const { camera, size } = reference.scene;
-  return change.group(
-    "the reference's camera",
-    change.camera({ roll: 0, shift: [0, 0], ...camera }),
-    change.size(...size),
-  );
+  const edits = [change.camera({ roll: 0, shift: [0, 0], ...camera }), change.size(...size)];
+  return { change: change.group("the reference's camera", ...edits), residual: 0 };
 }
 
 /** The points that were given, or else a table's own. */

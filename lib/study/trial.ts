@@ -16,6 +16,7 @@ import { pickOnEachPart } from "./pick.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import {
+  CLOSE_FIT,
   type Observation,
   observeDrawing,
   observeReference,
@@ -38,12 +39,6 @@ const TRIAL_SCHEMA = z.strictObject({
 export interface TrialPlan<F = Drawing, R = Reference> extends z.input<typeof TRIAL_SCHEMA> {
   readonly reference: R;
   readonly baseline: F;
-}
-
-/** Progress, and a way to stop. */
-export interface Supervision {
-  readonly onProgress?: (done: number, total: number) => void;
-  readonly signal?: AbortSignal;
 }
 
 /** A point before and after a change. Errors are the mean of a point's absolute residuals. */
@@ -92,7 +87,7 @@ export class Trial {
   ): Promise<Trial> {
     const { points: given, part, count, seed, camera } = checked(TRIAL_SCHEMA, options, action);
     const viewpoint = camera === "reference" ? viewpointOf(reference, baseline.scene) : undefined;
-    const scene = viewpoint ? applyChanges(baseline.scene, viewpoint) : baseline.scene;
+    const scene = viewpoint ? applyChanges(baseline.scene, viewpoint.change) : baseline.scene;
     const surveyor = await readings.surveyor(scene);
     const chosen = pointsFor(reference, given) ??
       pickOnEachPart(surveyor, selectParts(scene, part), count, seed);
@@ -113,6 +108,10 @@ export class Trial {
     const notes = [
       !viewpoint &&
       "The baseline keeps its own camera, so whatever depends on the view may differ from the reference.",
+      viewpoint && viewpoint.residual > CLOSE_FIT &&
+      `No camera puts the baseline's vertices nearer than ${
+        viewpoint.residual.toFixed(1)
+      } pixels to the capture's, so their poses differ.`,
       snapNote(truth),
     ].filter((note) => typeof note === "string");
     const trial = new Trial(readings, scene, points, truth, own, stacks, notes);
@@ -203,6 +202,21 @@ export class Trial {
     const { color: wanted, luminance } = this.truth[point];
     const scale = Math.max(luminance!, this.#darkest);
     return [0, 1, 2].map((k) => (wanted ? color[k] - wanted[k] : luma(color) - luminance!) / scale);
+  }
+
+  /** The one factor on every colour that leaves the least mean error, and the residuals after it. */
+  regained(residuals: Float64Array): { gain: number; residuals: Float64Array } {
+    const wanted = this.#kept.flatMap((i) => this.#residualOf(i, [0, 0, 0], () => 0)).map((x) =>
+      -x
+    );
+    const own = residuals.map((residual, n) => residual + wanted[n]);
+    // The median of the ratios, each weighed by its colour.
+    const lit = [...own.keys()].filter((n) => own[n] > 0)
+      .sort((a, b) => wanted[a] / own[a] - wanted[b] / own[b]);
+    let rest = lit.reduce((sum, n) => sum + own[n], 0) / 2;
+    const middle = lit.find((n) => (rest -= own[n]) <= 0);
+    const gain = middle === undefined ? 1 : wanted[middle] / own[middle];
+    return { gain, residuals: own.map((color, n) => gain * color - wanted[n]) };
   }
 
   /** Every point, before and after some change. */

@@ -1,12 +1,12 @@
 import type { ColorTarget } from "../../assets/color_target.ts";
 import type { Model } from "../../assets/model.ts";
-import { type Change, change } from "../../scene/change.ts";
+import { change } from "../../scene/change.ts";
 import { planFrame } from "../../scene/frame_plan.ts";
 import { hostsOf } from "../../scene/parts.ts";
 import type { Scene } from "../../scene/scene.ts";
 import { memoByIdentity, RecentResults } from "../../support/memo.ts";
 import { checkPoints, partOfPoint, type Point } from "../points.ts";
-import type { Measured, Observation } from "../reference.ts";
+import { CLOSE_FIT, type Measured, type Observation, type Viewpoint } from "../reference.ts";
 import type { Citation } from "../source.ts";
 import type { CaptureData } from "./capture_files.ts";
 import { CapturedSurface, type Landing } from "./captured_surface.ts";
@@ -30,9 +30,6 @@ export interface LandingRow {
   readonly visible: boolean;
   readonly reason: string | null;
 }
-
-/** A fit that is this many pixels off still shows whether the pixels are square. */
-const CLOSE_FIT = 1;
 
 /** Another program's frame, as a reference for scenes of the same mesh. */
 export class ForeignCapture implements Measured {
@@ -108,8 +105,7 @@ export class ForeignCapture implements Measured {
     });
   }
 
-  /** The change to the capture's camera and size, and how far off its median vertex then is, in pixels. */
-  viewpoint(scene: Scene): { change: Change; residual: number } | undefined {
+  viewpoint(scene: Scene): Viewpoint | undefined {
     const { counterparts: { lens }, size } = this.#surfaceIn(scene);
     const camera = lens?.camera()?.camera;
     return camera && {

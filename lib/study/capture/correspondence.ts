@@ -9,7 +9,14 @@ import {
   findLayouts,
   type VConvention,
 } from "./draw_layout.ts";
-import { cornerOrder, type Triplet, type UvIndex, uvIndexOf, uvsOf } from "./uv_index.ts";
+import {
+  type CornerOrder,
+  cornerOrder,
+  type Triplet,
+  type UvIndex,
+  uvIndexOf,
+  uvsOf,
+} from "./uv_index.ts";
 
 /** One draw against the model. Its triangles are matched, unmatched or degenerate. */
 export interface CorrespondenceRow {
@@ -112,15 +119,23 @@ export class Correspondence {
   }
 
   /** A captured triangle's clip positions, in the corner order of a model triangle that it matches. */
-  clipAs({ draw, triangle }: CapturedTriangle, part: number, own: number): number[][] {
-    const { layout } = draw;
-    const order = cornerOrder(
-      uvsOf(this.model, part, own),
-      layout.uvsOf(triangle),
-      layout.tolerance,
-    )!;
-    const corners = clipOf({ draw, triangle });
-    return order.map((corner) => corners[corner]);
+  clipAs(captured: CapturedTriangle, part: number, own: number): number[][] {
+    const corners = clipOf(captured);
+    return this.#orderOf(captured, part, own).map((corner) => corners[corner]);
+  }
+
+  /** Whether it goes round its UVs the same way as that triangle. */
+  windsAs(captured: CapturedTriangle, part: number, own: number): boolean {
+    const [first, second] = this.#orderOf(captured, part, own);
+    return second === (first + 1) % 3;
+  }
+
+  #orderOf(
+    { draw: { layout }, triangle }: CapturedTriangle,
+    part: number,
+    own: number,
+  ): CornerOrder {
+    return cornerOrder(uvsOf(this.model, part, own), layout.uvsOf(triangle), layout.tolerance)!;
   }
 }
 

@@ -20,25 +20,53 @@ export type Counterpart =
 const MOST_ANCHORS = 1000;
 /** A rival that lands this many times farther off is not the one. */
 const CLEAR_MARGIN = 2;
+/** Of clip positions that are printed to five decimals. */
+const ROUNDING = 1e-5;
 
 export class Counterparts {
-  /** Undefined if no triangles match uniquely, or if those lie in a plane. */
+  /** Undefined if the matches that are certain lie in a plane, or there are none. */
   readonly lens?: Lens;
   readonly #positions: ArrayLike<number>;
   readonly #found = new Map<number, Counterpart>();
 
   constructor(readonly correspondence: Correspondence, private readonly plan: FramePlan) {
     this.#positions = posedVertices(plan, {}).members.position;
-    const anchors = correspondence.draws.flatMap((draw) =>
-      draw.matches.flatMap((triplets, triangle) => isUnique(triplets) ? { draw, triangle } : [])
+    const matched = correspondence.draws.flatMap((draw) =>
+      draw.matches.flatMap((triplets, triangle) => triplets?.length ? { draw, triangle } : [])
     );
+    const unique = matched.filter(({ draw, triangle }) => isUnique(draw.matches[triangle]));
+    this.lens = this.#lensFrom(unique) ?? this.#lensOfMirrored(matched);
+  }
 
-    this.lens = Lens.fit(
+  /** Fitted to the captured triangles that have just one acceptable match. */
+  #lensFrom(
+    anchors: readonly CapturedTriangle[],
+    accepts = (_anchor: CapturedTriangle, _part: number, _own: number): boolean => true,
+  ): Lens | undefined {
+    return Lens.fit(
       evenly(anchors, MOST_ANCHORS).flatMap((anchor) => {
-        const [{ part, triangles: [own] }] = anchor.draw.matches[anchor.triangle]!;
-        return this.#pairs(anchor, part, own);
+        const matches = anchor.draw.matches[anchor.triangle]!.flatMap(({ part, triangles }) =>
+          triangles.filter((own) => accepts(anchor, part, own)).map((own) => ({ part, own }))
+        );
+        return matches.length === 1 ? this.#pairs(anchor, matches[0].part, matches[0].own) : [];
       }).filter(({ clip }) => clip.every(Number.isFinite)),
     );
+  }
+
+  /**
+   * Mirrored halves wind their UVs opposite ways, which leaves only the capture's own winding to find.
+   * Where the halves are symmetric both choices fit, but the wrong one stands the camera on its head.
+   */
+  #lensOfMirrored(anchors: readonly CapturedTriangle[]): Lens | undefined {
+    const lenses = [true, false].flatMap((isAlike) =>
+      this.#lensFrom(anchors, (...match) => this.correspondence.windsAs(...match) === isAlike) ?? []
+    );
+    const least = Math.min(...lenses.map(({ medianMiss }) => medianMiss));
+    const close = lenses.filter(({ medianMiss }) => medianMiss <= CLEAR_MARGIN * least + ROUNDING);
+    const chosen = close.length > 1
+      ? close.filter((lens) => Math.abs(lens.camera()?.camera.roll ?? NaN) < 90)
+      : close;
+    return chosen.length === 1 ? chosen[0] : undefined;
   }
 
   of(part: number, triangle: number): Counterpart {

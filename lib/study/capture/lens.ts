@@ -49,6 +49,10 @@ export class Lens {
     return Math.hypot(own[0] - clip[0], own[1] - clip[1], own[2] - clip[2], own[3] - clip[3]);
   }
 
+  get medianMiss(): number {
+    return quantile(this.pairs.map(({ world, clip }) => this.miss(world, clip)), 0.5);
+  }
+
   /** The median distance, in pixels, from a captured vertex to where the fit puts it. */
   residual([width, height]: Size): number {
     return quantile(
