@@ -76,6 +76,7 @@ Deno.test("a mesh CSV reads alike after Windows or a spreadsheet has saved it", 
     "a title, blanks and empty columns": `sep=,\nHair, event 1140\n\n${
       each((line) => `${line},,`)
     }\n,,,,\n`,
+    "mixed line ends": SIX_ROWS.replaceAll("\r", "").replace("\n", "\r\n"),
     "lower case": SIX_ROWS.toLowerCase(),
     "sorted by another column": [header, ...rows.toReversed()].join("\n"),
     "the buffer viewer's": each((line) =>
@@ -91,6 +92,10 @@ Deno.test("a mesh CSV reads alike after Windows or a spreadsheet has saved it", 
 Deno.test("a damaged mesh CSV is refused with its row", async () => {
   assert.throws(() => contentsOf("a, b\n1, 2"), /Cannot read draw.csv: no row names columns/);
   assert.throws(() => contentsOf(SIX_ROWS.split("\n")[0]), /it has no rows/);
+  assert.throws(
+    () => contentsOf(SIX_ROWS.replace("\n", "\n-, -, -, -, -, -, -, -\n")),
+    /row 2 is no vertex/,
+  );
   assert.throws(() => contentsOf(SIX_ROWS.slice(0, -12)), /row 7 is cut short/);
   assert.throws(
     () => contentsOf(SIX_ROWS.replace(/^2, .*\n/m, "")),

@@ -52,7 +52,9 @@ export function decodeMeshCsv(text: string, name: string): MeshCsv {
     if (cells[indexColumn]?.trim() === "--" || /restart/i.test(cells[named[0]])) return RESTART;
     if (cells.length <= named.at(-1)!) refuse(`row ${lines[row]} is cut short`);
     if (cells.length > header.length && cells.slice(header.length).some((cell) => cell.trim())) {
-      refuse(`row ${lines[row]} has more cells than the header. Are commas its decimal marks too?`);
+      refuse(
+        `row ${lines[row]} has more cells than the header, as if commas were its decimal marks too`,
+      );
     }
     const key = cells[indexColumn] ?? named.map((column) => cells[column]).join(";");
     const known = vertices.get(key);
@@ -84,7 +86,9 @@ export function decodeMeshCsv(text: string, name: string): MeshCsv {
 function drawOrder({ header, rows, lines }: Sheet, refuse: (problem: string) => never): number[] {
   const column = header.findIndex((cell) => /^(vtx|element)$/i.test(cell));
   const places = rows.map((cells) => Number(cells[column]));
-  if (!places.every(Number.isInteger)) return [...rows.keys()];
+  if (!places.some(Number.isInteger)) return [...rows.keys()];
+  const stray = places.findIndex((place) => !Number.isInteger(place));
+  if (stray >= 0) refuse(`row ${lines[stray]} is no vertex: its ${header[column]} is not a count`);
   const sorted = [...rows.keys()].sort((a, b) => places[a] - places[b]);
   const gap = sorted.find((row, i) => places[row] !== places[sorted[0]] + i);
   if (gap === undefined) return sorted;

@@ -19,8 +19,10 @@ export function parseSheet(
   text: string,
   isHeader: (cells: readonly string[]) => boolean,
 ): Sheet | undefined {
+  // The parser expects one kind of line end throughout.
+  const lines = text.replace(/\r\n?/g, "\n");
   const parse = (delimiter: string, preview = 0): string[][] =>
-    Papa.parse<string[]>(text, { delimiter, preview }).data;
+    Papa.parse<string[]>(lines, { delimiter, preview }).data;
   for (const delimiter of DELIMITERS) {
     const first = parse(delimiter, ROWS_SEARCHED).findIndex((cells) =>
       isHeader(cells.map((cell) => cell.trim().toLowerCase()))

@@ -4,6 +4,7 @@ import * as Plot from "@observablehq/plot";
 import type { DiagnosisData } from "../study/diagnosis.ts";
 import type { FactorialData } from "../study/factorial.ts";
 import type { FitData } from "../study/fit.ts";
+import { quantile } from "../support/statistics.ts";
 import { chartFigure, type ChartOptions } from "./chart.ts";
 import type { Figure } from "./figure.ts";
 import { percent } from "./markup.ts";
@@ -57,7 +58,7 @@ export function attributionFigure(
     ].join(" "),
     sources,
     ...rowsNamed(shares.map(({ change }) => change)),
-    x: { label: "Error removed (percentage points)", grid: true, nice: true },
+    x: { label: "Error removed (percentage points)", grid: true, nice: 5, ticks: 5, inset: 8 },
     color: { domain: [bar, alone, last], range: ["#9ecae8", VERMILION, BLUE] },
     marks: [
       Plot.barX(shares, { x: x("attributed"), y, fill: () => bar, insetTop: 3, insetBottom: 3 }),
@@ -78,6 +79,8 @@ export function residualFigure(
 ): Promise<Figure> {
   const measured = residuals.filter(({ reason }) => !reason);
   const parts = [...new Set(measured.map(({ part }) => part))];
+  const excluded = residuals.length - measured.length;
+  const least = 100 * quantile(measured.flatMap((row) => [row.errorBefore!, row.errorAfter!]), 0);
   const dots = (field: "errorBefore" | "errorAfter", label: string, dy: number): Plot.Markish =>
     Plot.dot(measured, {
       x: (row) => Math.max(100 * row[field], SMALLEST_PERCENT),
@@ -90,11 +93,11 @@ export function residualFigure(
   return chartFigure({
     title: "Each point's error, before and after the fit",
     caption: [
-      `The mean scene-linear channel difference over the reference's luminance, at ${measured.length} points; ${
-        residuals.length - measured.length
-      } more are excluded. Errors under ${SMALLEST_PERCENT}% are drawn there.`,
+      `The mean scene-linear channel difference over the reference's luminance, at ${measured.length} points.`,
+      excluded > 0 && `${excluded} more are excluded.`,
+      least < SMALLEST_PERCENT && `Errors under ${SMALLEST_PERCENT}% are drawn there.`,
       ...warnings,
-    ].join(" "),
+    ].filter(Boolean).join(" "),
     sources,
     ...rowsNamed(parts),
     x: { type: "log", label: "Error (%)", grid: true, ticks: 5, tickFormat: "~g" },

@@ -25,7 +25,7 @@ export function checkSides(
 }
 
 export interface ExperimentSides extends Omit<ExperimentPlan<Frame, Truth>, "variants"> {
-  readonly variants?: Readonly<Record<string, Frame | Change>>;
+  readonly variants: Readonly<Record<string, Frame | Change>>;
 }
 
 /** Checks an experiment's sides, and draws each variant that is given as a change to the baseline. */

@@ -86,7 +86,7 @@ export async function readMeasuredPoints(
     try {
       if (cells.slice(header.length).some((extra) => extra.trim())) {
         throw new RangeError(
-          "it has more cells than the header. Are commas its decimal marks too?",
+          "it has more cells than the header, as if commas were its decimal marks too",
         );
       }
       // A spreadsheet's guard on text that starts like a formula.
