@@ -149,8 +149,11 @@ Deno.test("a material file overrides single guesses and leaves the rest", () =>
     assert.equal(from("bun outline", "parameter tint"), "guess");
     assert.equal(from("Body", "parameter firstEnergy"), "guess");
     assert.equal(from("Arm outline", "parameter width"), "outline's default");
-    // Their own field lies on their UVs.
-    assert.equal(traced(scene, "Head", "parameter wrapHeight").value, "0");
+    // Their own field lies on their UVs, and the baked control map lets it show.
+    assert.equal(traced(scene, "Head", "parameter sdfWrap").value, "0");
+    const frame = await lab.render(scene, FRONT, change.light({ direction: [1, 0, 0] }));
+    assertNear(await termAt(frame, 40, 30, "face.sdfUV"), [0.5, 0.5]);
+    assert.equal((await termAt(frame, 40, 30, "face.control", 5e-3))[1], 0);
   }));
 
 Deno.test("a trace gives each final value, the layer that set it and those before", () =>
@@ -184,6 +187,9 @@ Deno.test("a trace gives each final value, the layer that set it and those befor
       assert.equal(traced(scene, "bun", setting).from, source);
     }
     assert.throws(() => lab.trace(scene, "bnu"), /No part "bnu". Nearest: "bun"/);
+    const pending = Promise.resolve(scene) as never;
+    assert.throws(() => lab.trace(pending, "bun"), /Cannot trace this: give a scene/);
+    assert.throws(() => lab.guesses(pending), /give a scene/);
   }));
 
 Deno.test("saved materials load to the same pixels, as guessed and after changes", () =>

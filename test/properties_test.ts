@@ -69,7 +69,7 @@ const OTHERS: [Family, number, Overrides?][] = [
   ["probeLit", 0, { slots: { normal: BUMPS } }],
   ["probeHair", 0, { slots: { normal: BUMPS, strands: COLORS }, state: { alpha: "blend" } }],
   ["mtoon", 0, { slots: { normal: BUMPS, matcap: COLORS }, parameters: { toony: 1, rimPower: 0 } }],
-  ["face", 0, { slots: { control: COLORS }, parameters: { wrapHeight: 0.4 } }],
+  ["face", 0, { slots: { control: COLORS }, parameters: { sdfWrap: 0.4, controlWrap: 0.4 } }],
   ["lightmapped", 0, { slots: { lightmap: COLORS } }],
 ];
 const CROWD = totemWith(OTHERS.map(([family, shift, { state, ...rest } = {}], i) => {

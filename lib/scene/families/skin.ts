@@ -40,7 +40,7 @@ export const FACE: Material = frozen({
   shade: "package::skin::face::face",
   coverage: BASE_COVERAGE,
   slots: { ...SLOTS, sdf: lookupTable([1, 1], "linear", () => [128, 128, 128]) },
-  parameters: { ...PARAMETERS, centre: [0, 0, 0], wrapHeight: 0 },
+  parameters: { ...PARAMETERS, centre: [0, 0, 0], sdfWrap: 0, controlWrap: 0 },
   state: STATE_DEFAULTS,
   edits: [],
 });

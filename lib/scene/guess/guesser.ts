@@ -90,15 +90,17 @@ export class Guesser {
     const shape = family === "face" && this.#shapeAt(part);
     if (!shape) return [onBone];
     const centre = vec3.sub([], shape.centre, originOf(this.model, node)) as number[];
-    return [onBone, {
-      about: "sdf, control",
-      guess: "baked from the head, and wrapped round it",
-      reason: "the model has neither. For maps on its UVs, set wrapHeight to 0",
-      overlay: {
-        slots: bakeFaceMaps(shape, -(this.#source(part).mtoon?.shift ?? 0)),
-        parameters: { centre, wrapHeight: shape.height },
-      },
-    }];
+    const baked = bakeFaceMaps(shape, -(this.#source(part).mtoon?.shift ?? 0));
+    return [
+      { ...onBone, overlay: { bone, parameters: { centre } } },
+      // Apart, since a field of the user's own would not show under the family's default control map.
+      ...Object.entries(baked).map(([slot, map]) => ({
+        about: slot,
+        guess: "baked from the head, and wrapped round it",
+        reason: `the model has no such map. For one on its UVs, set ${slot}Wrap to 0`,
+        overlay: { slots: { [slot]: map }, parameters: { [`${slot}Wrap`]: shape.height } },
+      })),
+    ];
   }
 
   /** A part's outline shell, if it should have one. */

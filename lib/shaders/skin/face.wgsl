@@ -9,7 +9,7 @@ import package::object::object;
 import package::skin::direction_field::{faceMaterialShadow, faceSdf, faceSdfCoordinates};
 import package::skin::endpoints::{skinEndpoints, skinViewTint};
 import package::skin::face_normals::{faceNormals, faceViewGate};
-import package::skin::wrapping::onFaceMaps;
+import package::skin::wrapping::onFaceMap;
 import package::surface::Surface;
 import package::vectors::unitOr;
 import package::view::view;
@@ -22,11 +22,11 @@ fn headLocalLight(axes: mat3x3f, toLight: vec3f) -> vec2f {
 // Adaptation: the face. A painted field places the terminator, and the mesh's normals do not.
 fn face(surface: Surface) -> vec3f {
   let baseColor = sampleMap(baseMap, baseSampler, mappings.base, surface).rgb * parameters.tint * surface.color.rgb;
-  let control = sampleMap(controlMap, controlSampler, mappings.control, onFaceMaps(surface));
+  let control = sampleMap(controlMap, controlSampler, mappings.control, onFaceMap(surface, parameters.controlWrap));
   let objectAxes = object.axes;
 
   let lightXZ = headLocalLight(objectAxes, light.direction);
-  let sdfUV = faceSdfCoordinates(meshCoordinates(onFaceMaps(surface).uv, mappings.sdf), lightXZ.x);
+  let sdfUV = faceSdfCoordinates(meshCoordinates(onFaceMap(surface, parameters.sdfWrap).uv, mappings.sdf), lightXZ.x);
   let sdf = sampleAt(sdfMap, sdfSampler, mappings.sdf, sdfUV).rgb;
   let field = faceSdf(lightXZ, sdf, control.g, dot(surface.normal, light.direction));
   let rampU = field.rampU;

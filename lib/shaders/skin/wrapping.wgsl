@@ -9,11 +9,11 @@ fn wrappedCoordinates(local: vec3f, height: f32) -> vec2f {
   return 0.5 + vec2f(atan2(local.x, forward) / radians(360.0), -local.y / height);
 }
 
-// Adaptation: the point as the field and the control map see it. Wrapped, they need no UVs.
-fn onFaceMaps(surface: Surface) -> Surface {
-  if parameters.wrapHeight <= 0.0 {
+// Adaptation: the point as a map of this height round the head sees it. At 0 the map is on the UVs.
+fn onFaceMap(surface: Surface, height: f32) -> Surface {
+  if height <= 0.0 {
     return surface;
   }
   let inHead = (surface.position - object.origin) * object.axes - parameters.centre;
-  return withCoordinates(surface, wrappedCoordinates(inHead, parameters.wrapHeight), vec2f(), vec2f());
+  return withCoordinates(surface, wrappedCoordinates(inHead, height), vec2f(), vec2f());
 }
