@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { type Document, NodeIO } from "@gltf-transform/core";
+import { type Document, Logger, NodeIO } from "@gltf-transform/core";
 import {
   EXTMeshoptCompression,
   KHRDracoMeshCompression,
+  KHRMeshQuantization,
   KHRTextureTransform,
 } from "@gltf-transform/extensions";
 import encodeJpeg from "@jsquash/jpeg/encode.js";
@@ -13,7 +14,10 @@ import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { quadDocument } from "./support/gltf_file.ts";
 import { assertNear, inTempFolder, lab, pixel, termAt } from "./support/lab.ts";
 
-const io = new NodeIO().registerExtensions([KHRTextureTransform]);
+const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.ERROR)).registerExtensions([
+  KHRMeshQuantization,
+  KHRTextureTransform,
+]);
 const FRONT = change.camera({ position: [0, 0, 1], target: [0, 0, 0], fieldOfView: 90 });
 const png = (document: Document, ...rgba: number[]) =>
   document.createTexture().setMimeType("image/png").setImage(
@@ -188,4 +192,45 @@ Deno.test("a material may use any two UV sets, and a map on a third is noted", (
     assertNear(await termAt(frame, 30, 20, "baseColor/sampleMap.uv"), [3 / 8, 3 / 8]);
     assertNear(await termAt(frame, 30, 20, "normalTexel/sampleMap.uv"), [1 / 8, 1 / 8]);
     assert.match(frame.scene.model.notes[0], /occlusion map of paint is on a third UV set/);
+  }));
+
+Deno.test("strips, fans, quantised and sparse accessors all give the same quad, facing forward", () =>
+  inTempFolder(async (folder) => {
+    const forms: Record<string, (parts: ReturnType<typeof quadDocument>) => unknown> = {
+      '"mode":5': () => {},
+      '"mode":6': ({ primitive, floats }) =>
+        primitive.setMode(6).setIndices(
+          floats("VEC2", []).setType("SCALAR").setArray(new Uint8Array([0, 1, 3, 2])),
+        ),
+      '"sparse":{': ({ primitive }) => {
+        primitive.getAttribute("TEXCOORD_0")!.setSparse(true);
+      },
+      KHR_mesh_quantization: ({ document, primitive }) => {
+        document.createExtension(KHRMeshQuantization).setRequired(true);
+        document.getRoot().listNodes()[0].setScale([0.005, 0.005, 0.005]);
+        const [positions, uvs] = primitive.listAttributes();
+        positions.setArray(Int16Array.from(positions.getArray()!, (x) => 200 * x));
+        uvs.setArray(Uint8Array.from(uvs.getArray()!, (x) => 255 * x)).setNormalized(true);
+      },
+    };
+    for (const [mark, restate] of Object.entries(forms)) {
+      const parts = quadDocument();
+      restate(parts);
+      const frame = await draw(parts.document, `${folder}/model.glb`);
+      assert((await Deno.readTextFile(`${folder}/model.glb`)).includes(mark), mark);
+      // Each of these lies in another triangle, whichever way the quad is cut.
+      for (const [x, y] of [[32, 18], [32, 45]]) {
+        const uv = await termAt(frame, x, y, "baseColor/sampleMap.uv");
+        assertNear(uv, [(x - 15.5) / 32, (y - 15.5) / 32], 1e-5, mark);
+      }
+    }
+  }));
+
+Deno.test("under a negative scale a one-sided quad still shows, and its normal map is mirrored with it", () =>
+  inTempFolder(async (folder) => {
+    const { document, material } = quadDocument();
+    material.setNormalTexture(png(document, 204, 51, 255, 255));
+    document.getRoot().listNodes()[0].setScale([-1, 1, 1]);
+    const frame = await draw(document, `${folder}/model.glb`);
+    assertNear(await termAt(frame, 30, 20, "cloth.normal"), [-0.6, -0.6, Math.sqrt(0.28)]);
   }));
