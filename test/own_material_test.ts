@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { applyChanges, change, ShaderError } from "@twinshade/lab";
+import { applyChanges, change, FAMILIES, ShaderError } from "@twinshade/lab";
 import { assertNear, cloth, lab, pixel, quad, stage, termAt, texture } from "./support/lab.ts";
 import { withDoll } from "./support/material_folder.ts";
 import { outlined } from "./support/shapes.ts";
@@ -44,7 +44,45 @@ Deno.test("WGSL alone is a material that keeps the part's maps and alpha, with t
     change.function("fn stepped(NoL: f32) -> f32 { return 0.125; }"),
   );
   assertNear(await termAt(replaced, 30, 20, "tone"), [0.125]);
+  // An edit has the shared names that the text has not used.
+  const facing = await frame.with(change.term("bands.tone", "luma(vec3f(view.backward.z))"));
+  assertNear(await termAt(facing, 30, 20, "tone"), [1]);
 });
+
+Deno.test("a fit recovers its parameters", async () => {
+  const material = await lab.material(
+    "fn shade(s: Surface) -> vec3f { return parameters.ink * pow(s.uv.x, parameters.curve); }",
+    { parameters: { ink: [1, 1, 1], curve: 1 } },
+  );
+  const baseline = await lab.render(stage([[quad("card")]]), change.material(material));
+  const { values } = await lab.fit({
+    reference: await baseline.with(
+      change.parameter("ink", [0.2, 0.4, 0.6]),
+      change.parameter("curve", 2),
+    ),
+    baseline,
+    points: await baseline.pick({ count: 12 }),
+    parameters: ["ink", "curve"],
+  });
+  assertNear([values.ink, values.curve], [0.2, 0.4, 0.6, 2], 1e-3);
+});
+
+Deno.test("one that calls a family is saved with all that the family reads", () =>
+  withDoll(async (load, folder) => {
+    const path = `${folder}/{draft} dim.wgsl`;
+    await Deno.writeTextFile(
+      path,
+      "import package::mtoon::mtoon;\nfn shade(s: Surface) -> vec3f { return 0.5 * mtoon(s); }",
+    );
+    const { slots, parameters } = FAMILIES.mtoon;
+    await assert.rejects(lab.material(path, { slots }), /parameters have no .*mtoon.wgsl/s);
+    const dim = await lab.material(path, { slots, parameters: { ...parameters, spare: 1 } });
+    const scene = applyChanges(await load({ start: { size: [32, 32] } }), change.material(dim));
+    const written = await lab.saveMaterials(scene, `${folder}/saved.json`);
+    const again = await load(JSON.parse(await Deno.readTextFile(written.at(-1)!)));
+    const [before, after] = await Promise.all([scene, again].map((one) => lab.render(one)));
+    assert.deepEqual(await after.linear(), await before.linear());
+  }));
 
 Deno.test("what a material is given wins over the part's, and keep: false takes nothing", async () => {
   const put = async (options: object) =>
@@ -97,6 +135,8 @@ Deno.test("a fault in the text is reported at its author's line", async () => {
     ["mappedNormal", "mapedNormal", /"mapedNormal".*"mappedNormal".*your material:3:16/s],
     ["let tone =", "let tone = =", /Cannot parse.*your material:4/s],
     ["floor(", "dpdx(", /Cannot use dpdx.*your material:10:15/s],
+    ["return color;", "discard; return color;", /Cannot use discard.*your material:6:3/s],
+    ["light.color", "textureLoad(inkMap, vec2i(), 0).rgb", /"ink" among.*your material:5:58/s],
     ["-> vec3f", "-> vec4f", /must have the signature.*your material:2:4/s],
     ["tone * painted", "vec2f(tone) * painted", /your material:5/],
     ["stepped(dot", "(dot", /could be bands or stepped/],
@@ -107,6 +147,7 @@ Deno.test("a fault in the text is reported at its author's line", async () => {
       await lab.render(CARD, change.material(made));
     }, (error: Error) => (assert.match(error.message, report), error instanceof ShaderError));
   }
+  assert.throws(() => change.material(Promise.resolve() as never), /Is an await missing/);
   await assert.rejects(lab.material("absent.wgsl"), /Cannot read absent.wgsl/);
   await assert.rejects(
     lab.material(BANDS, { slots: { ink: "ink.png" as never } }),
@@ -140,6 +181,7 @@ Deno.test("a material file names a shader in its folder, and children override w
     const faults: [object, RegExp][] = [
       [{ shader: "../outside.wgsl" }, /outside.wgsl is outside/],
       [{ parameters: { count: 4, tnit: 1 } }, /"tnit", which my bands.wgsl never reads/],
+      [{ parameters: { count: 4, tone: 1 } }, /"tone", which my bands.wgsl never reads/],
       [{ parameters: {} }, /no "count".*my bands.wgsl:10/s],
       [{ slots: { ink: { file: ink.file } } }, /slot ink: .*colour or data/],
       [{ slots: { ink: { model: "occlusion" } } }, /slot ink: .*"skin" has no occlusion map/],

@@ -17,7 +17,7 @@ import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
 import { saveMaterials, type SaveOptions } from "../scene/material_file/save.ts";
 import { traceParts } from "../scene/origins.ts";
 import { type MaterialOptions, readOwnMaterial } from "../scene/own_material.ts";
-import type { Scene } from "../scene/scene.ts";
+import { checkScene, type Scene } from "../scene/scene.ts";
 import type { CompareOptions } from "../study/comparison.ts";
 import { runExperiment } from "../study/experiment.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
@@ -95,12 +95,13 @@ export class Lab {
 
   /** What was guessed about each part of a loaded scene, and why. */
   guesses(scene: Scene): Table {
-    return tableOf(scene.origins.guesses, { caption: "Guesses made on loading.", sources: {} });
+    const { guesses } = checkScene(scene, "list the guesses").origins;
+    return tableOf(guesses, { caption: "Guesses made on loading.", sources: {} });
   }
 
   /** Each final parameter, binding and state of some parts, and where it came from. */
   trace(scene: Scene, parts: string | readonly string[]): Table {
-    return tableOf(traceParts(scene, parts), {
+    return tableOf(traceParts(checkScene(scene, "trace this"), parts), {
       caption: "Each setting's final value and its source. Colours are linear.",
       sources: {},
     });
@@ -133,12 +134,7 @@ export class Lab {
 
   /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
-    if (!Array.isArray(scene?.parts)) {
-      throw new TypeError(
-        "Cannot render this: give a scene, from await lab.load(…), await lab.sample() or sceneOf(…).",
-      );
-    }
-    return await Frame.draw(this.#readings, scene, changes);
+    return await Frame.draw(this.#readings, checkScene(scene, "render this"), changes);
   }
 
   /** Another program's frame: a colour target, and any depth target and mesh CSV files. */

@@ -6,7 +6,7 @@ import type { Bindings } from "../wgsl/link.ts";
 import { generatedModule } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
 import { scalarsOf, signatureOf, typeText } from "../wgsl/types.ts";
-import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
+import { refuseFragmentOnly, refuseOpaqueSignature } from "../wgsl/validate.ts";
 import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
 import type { Gpu } from "./gpu.ts";
 
@@ -17,7 +17,7 @@ export async function callOnGpu(
   calls: readonly (readonly PlainValue[])[],
   bindings: Bindings = {},
 ): Promise<PlainValue[]> {
-  refuseImplicitDerivatives(program);
+  refuseFragmentOnly(program);
   refuseOpaqueSignature(program);
   if (calls.length === 0) return [];
   const [fn] = program.entries;

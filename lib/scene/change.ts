@@ -81,6 +81,10 @@ function fieldsOf<S extends z.ZodObject>(
   return Object.fromEntries(entries) as Partial<z.infer<S>>;
 }
 
+const AWAITED_MATERIAL = z.unknown()
+  .refine((given) => !(given instanceof Promise), "it is a promise. Is an await missing?")
+  .pipe(MATERIAL_SCHEMA);
+
 /** Makers of changes. None touches a scene until it is applied. */
 export const change = {
   /** Gives a term another WGSL expression, in which the term's own name is its old value. */
@@ -150,7 +154,7 @@ export const change = {
       kind: "material",
       material: typeof material === "string"
         ? material
-        : checked(MATERIAL_SCHEMA, material, "use this material"),
+        : checked(AWAITED_MATERIAL, material, "use this material"),
     }, options);
   },
   state(fields: Partial<RenderState>, options?: PartOptions): Change {

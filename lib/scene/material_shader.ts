@@ -12,7 +12,7 @@ import { generatedModule, type Modules, modulesOf, type ShaderFiles } from "../w
 import { Program } from "../wgsl/program.ts";
 import { replaceFunction, replaceTerm } from "../wgsl/rewrite.ts";
 import { matchTerm, type Term, termsOf } from "../wgsl/terms.ts";
-import { refuseImplicitDerivatives, refuseOtherSignature } from "../wgsl/validate.ts";
+import { refuseFragmentOnly, refuseOtherSignature } from "../wgsl/validate.ts";
 import { isTargetMap } from "./drawn_textures.ts";
 import {
   type Material,
@@ -21,9 +21,8 @@ import {
   type ShaderEdit,
   textureTypeOf,
 } from "./material.ts";
-import { OWN_MODULE, ownModule } from "./own_module.ts";
+import { INPUTS, OWN_MODULE, ownModule, refuseUndeclaredMembers } from "./own_module.ts";
 
-const INPUTS = "package::inputs";
 const SURFACE = "package::surface::Surface";
 const TARGETS = "package::targets::Targets";
 /** The modules whose resources the renderer binds for a material. */
@@ -66,7 +65,7 @@ export class MaterialShader {
 
   constructor(readonly shader: Shader, readonly roles: readonly Role[]) {
     this.program = new Program(shader.modules, shader.entries);
-    refuseImplicitDerivatives(this.program);
+    refuseFragmentOnly(this.program);
     this.program.entries.forEach((fn, i) =>
       refuseOtherSignature(this.program, fn, `(Surface) -> ${ROLES[roles[i]]}`)
     );
@@ -153,13 +152,12 @@ export function materialShader(files: ShaderFiles, material: Material): Material
       [INPUTS]: generatedModule(inputs),
       "package::filtering": generatedModule(`const MAY_BE_ANISOTROPIC = ${isAnisotropic};`),
     };
-    const modules = source ? { ...library, [OWN_MODULE]: ownModule(material, library) } : library;
+    const modules = source ? { ...library, [OWN_MODULE]: ownModule(source, library) } : library;
     // Functions go first, so that replacing one never undoes an edit to a term below it.
     const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
-    return new MaterialShader(
-      ordered.reduce(applyEdit, { modules, entries }),
-      roles,
-    );
+    const shader = new MaterialShader(ordered.reduce(applyEdit, { modules, entries }), roles);
+    if (source) refuseUndeclaredMembers(shader.program, material);
+    return shader;
   });
 }
 

@@ -6,6 +6,7 @@ import { bindTexture, type TextureBinding } from "../assets/binding.ts";
 import { type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
 import { checked, messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import { membersRead, resourcesOf } from "../wgsl/link.ts";
 import { readShaderLibrary } from "../wgsl/modules.ts";
 import { BASE_COVERAGE, BASE_PARAMETERS, FLAT_NORMALS, WHITE_COLOR } from "./families/defaults.ts";
 import {
@@ -63,8 +64,9 @@ export const OWN_KEEPS: Material["keeps"] = frozen({
 /** A material from WGSL text, or from the path of a `.wgsl` file. */
 export async function readOwnMaterial(given: string, options?: MaterialOptions): Promise<Material> {
   checked(z.string(), given, "make a material: give WGSL, or the path of a .wgsl file");
-  if (given.includes("{")) return ownMaterial({ name: "your material", text: given }, options);
-  return ownMaterial(await readSource(given), options);
+  const isPath = /^.+\.w[ge]sl$|^[^{\n]+$/i.test(given);
+  const source = isPath ? await readSource(given) : { name: "your material", text: given };
+  return ownMaterial(source, options);
 }
 
 export async function readSource(path: string): Promise<NonNullable<Material["source"]>> {
@@ -86,4 +88,24 @@ export function ownMaterial(
   const material = frozen(checked(MATERIAL_SCHEMA, overlaid(bare, given), "make a material"));
   materialShader(readShaderLibrary(), material);
   return material;
+}
+
+/** The parameters and slots that it was given and has no use for, in its own text or in what that imports. */
+export function unreadInputs(material: Material): Record<"parameters" | "slots", string[]> {
+  const { program } = materialShader(readShaderLibrary(), material);
+  const linked = resourcesOf(program).flatMap((resource) => [
+    resource.name,
+    ...membersRead(program, resource).map((member) => `${resource.name}.${member}`),
+  ]);
+  // A line that is commented out for a while still counts.
+  const written = material.source!.text.match(/(?:parameters\.|mappings\.)?\p{XID_Continue}+/gu);
+  const read = new Set([...linked, ...written!]);
+  const unread = (kind: "parameters" | "slots", spellings: (name: string) => string[]): string[] =>
+    Object.keys(material[kind]).filter((name) =>
+      !Object.hasOwn(OWN_DEFAULTS[kind], name) && !spellings(name).some((one) => read.has(one))
+    );
+  return {
+    parameters: unread("parameters", (name) => [`parameters.${name}`]),
+    slots: unread("slots", (name) => [`${name}Map`, `${name}Sampler`, `mappings.${name}`]),
+  };
 }

@@ -4,10 +4,11 @@ import * as wesl from "wesl/core";
 import { suggestion } from "../support/names.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
 import type { Modules } from "../wgsl/modules.ts";
-import { calleeIdent, findAll, nameOf, parseModule } from "../wgsl/program.ts";
+import { calleeIdent, findAll, nameOf, parseModule, type Program } from "../wgsl/program.ts";
 import { ShaderError } from "../wgsl/shader_error.ts";
 import type { Material } from "./material.ts";
 
+export const INPUTS = "package::inputs";
 export const OWN_MODULE = "package::own_material";
 
 /** The modules whose names are in reach. */
@@ -61,58 +62,52 @@ export function entriesIn(
   };
 }
 
-/** The text, after an import for each shared name that it uses and neither declares nor imports. */
-export function ownModule(material: Material, library: Modules): MappedText {
-  const written = MappedText.of(material.source!);
+/** The text, after an import for each shared name that it neither declares nor imports. Edits may use any. */
+export function ownModule(source: Source, library: Modules): MappedText {
+  const written = MappedText.of(source);
   const tree = parseModule(OWN_MODULE, written);
-  refuseUndeclaredMembers(material, written, tree);
   const imported = wesl.declsOfKind(tree.moduleElem, "import").flatMap(({ imports }) =>
     namesIn(imports)
   );
-  const wanted = new Set(findAll(tree.moduleElem, "ref").map(({ ident }) => ident.originalName))
-    .difference(new Set([...declaredIn(tree), ...imported]));
-  const homes = new Map(
-    SHARED.flatMap((path) =>
-      declaredIn(parseModule(path, library[path])).map((name) => [name, path])
-    ),
-  );
-  refuseUnknownCalls(written, tree, [...homes.keys(), ...declaredIn(tree), ...imported]);
-  const imports = [...wanted].filter((name) => homes.has(name))
-    .map((name) => `import ${homes.get(name)}::${name};\n`);
-  return MappedText.join([...imports, written]);
+  const taken = [...declaredIn(tree), ...imported];
+  const shared = SHARED.flatMap((path) =>
+    declaredIn(parseModule(path, library[path])).map((name) => ({ path, name }))
+  ).filter(({ name }) => !taken.includes(name));
+  refuseUnknownNames(written, tree, [...shared.map(({ name }) => name), ...taken]);
+  return MappedText.join([
+    ...shared.map(({ path, name }) => `import ${path}::${name};\n`),
+    written,
+  ]);
 }
 
-/** The GPU's compiler would find these too, but only at the first frame, and could not say how to mend them. */
-function refuseUndeclaredMembers(
-  material: Material,
-  written: MappedText,
-  tree: wesl.WeslAST,
-): void {
+/** The linker would find these too, but could not offer a name that the text never uses. */
+function refuseUnknownNames(written: MappedText, tree: wesl.WeslAST, inReach: string[]): void {
   const locals = findAll(tree.moduleElem, "decl").map(({ ident }) => ident.originalName);
-  const uniforms = [["parameters", "parameters"], ["mappings", "slots"]] as const;
-  for (const [uniform, option] of uniforms.filter(([name]) => !locals.includes(name))) {
-    for (const { base, access } of findAll(tree.moduleElem, "component-member-expression")) {
-      if (base.kind !== "ref" || base.ident.originalName !== uniform) continue;
-      if (Object.hasOwn(material[option], access.name)) continue;
-      throw new ShaderError(
-        `The material's ${option} have no "${access.name}". Give it among them. ${
-          suggestion(access.name, Object.keys(material[option]))
-        }`,
-        written.locate(access.start, access.end),
-      );
-    }
+  const known = [...inReach, ...locals, ...wesl.stdFns, ...wesl.stdTypes];
+  const called = findAll(tree.moduleElem, "call-expression").map(calleeIdent);
+  for (const { ident, start, end } of findAll(tree.moduleElem, "ref")) {
+    const name = ident.originalName;
+    const slot = name.match(/^(\w+)(?:Map|Sampler)$/)?.[1];
+    if (name.includes("::") || known.includes(name) || !(slot || called.includes(ident))) continue;
+    const hint = called.includes(ident)
+      ? suggestion(name, known)
+      : `Give "${slot}" among the material's slots.`;
+    throw new ShaderError(`Nothing is named "${name}" here. ${hint}`, written.locate(start, end));
   }
 }
 
-/** The linker would find these too, but could not offer a name that was never imported. */
-function refuseUnknownCalls(written: MappedText, tree: wesl.WeslAST, inReach: string[]): void {
-  const known = [...inReach, ...wesl.stdFns, ...wesl.stdTypes];
-  for (const call of findAll(tree.moduleElem, "call-expression")) {
-    const name = calleeIdent(call).originalName;
-    if (name.includes("::") || known.includes(name)) continue;
-    throw new ShaderError(
-      `Nothing is named "${name}" here. ${suggestion(name, known)}`,
-      written.locate(call.function.start, call.function.end),
-    );
+/** The GPU's compiler would find these too, but only at the first frame, and could not say how to mend them. */
+export function refuseUndeclaredMembers(program: Program, material: Material): void {
+  const options = { parameters: "parameters", mappings: "slots" } as const;
+  for (const owner of program.globals) {
+    for (const { base, access } of findAll(owner.declElem!, "component-member-expression")) {
+      const uniform = base.kind === "ref" ? program.declarationOf(base.ident) : undefined;
+      if (uniform?.srcModule.modulePath !== INPUTS) continue;
+      const option = options[uniform.originalName as keyof typeof options];
+      if (!option || Object.hasOwn(material[option], access.name)) continue;
+      const hint = suggestion(access.name, Object.keys(material[option]));
+      const problem = `The material's ${option} have no "${access.name}". Give it among them.`;
+      throw program.errorAt(owner, access, `${problem} ${hint}`);
+    }
   }
 }

@@ -140,6 +140,14 @@ export function sceneWithShells(
   });
 }
 
+/** What a user passed as a scene, if it is one. */
+export function checkScene(given: Scene, action: string): Scene {
+  if (Array.isArray(given?.parts)) return given;
+  throw new TypeError(
+    `Cannot ${action}: give a scene, from await lab.load(…), await lab.sample() or sceneOf(…).`,
+  );
+}
+
 /** A scene with `factor` times the pixels each way, which reads the same mips. */
 export function supersampled(scene: Scene, factor: number): Scene {
   if (![1, 2, 3, 4].includes(factor)) {

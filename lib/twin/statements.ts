@@ -102,7 +102,7 @@ function compileStatement(context: Context, statement: wesl.Statement): void {
     case "return":
       return context.returnWith(statement.value && evaluate(context, statement.value));
     case "discard":
-      throw new Unsupported("discard; a material's coverage function does that job");
+      throw new Unsupported("discard");
     case "assert":
     case "empty":
       return;

@@ -8,7 +8,7 @@ import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Term } from "../wgsl/terms.ts";
 import { scalarsOf, signatureOf } from "../wgsl/types.ts";
-import { refuseImplicitDerivatives, refuseOpaqueSignature } from "../wgsl/validate.ts";
+import { refuseFragmentOnly, refuseOpaqueSignature } from "../wgsl/validate.ts";
 import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
 import { Arithmetic } from "./arithmetic.ts";
 import { Code, type Precision } from "./code.ts";
@@ -67,7 +67,7 @@ export function twinOf(
 }
 
 function compile(program: Program, precision: Precision, tapped: readonly Term[]): TwinFactory {
-  refuseImplicitDerivatives(program);
+  refuseFragmentOnly(program);
   refuseOpaqueSignature(program);
   const [fn] = program.entries;
   const { parameters, result } = signatureOf(fn, program);

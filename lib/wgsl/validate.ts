@@ -16,9 +16,13 @@ const REPLACEMENTS: Readonly<Record<string, string>> = {
   ),
 };
 
-/** Refuses implicit derivatives, which a compute shader does not have. */
-export function refuseImplicitDerivatives(program: Program): void {
+/** Refuses implicit derivatives and `discard`, which a compute shader does not have. */
+export function refuseFragmentOnly(program: Program): void {
   for (const owner of program.globals) {
+    for (const statement of findAll(owner.declElem!, "discard")) {
+      const problem = "Cannot use discard: shading runs in compute. Give opacity in fn coverage.";
+      throw program.errorAt(owner, statement, problem);
+    }
     for (const call of findAll(owner.declElem!, "call-expression")) {
       const name = calleeIdent(call).originalName;
       if (!Object.hasOwn(REPLACEMENTS, name) || program.calleeOf(call)) continue;

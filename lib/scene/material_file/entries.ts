@@ -12,7 +12,7 @@ import { withGltfMaterial } from "../families/from_gltf.ts";
 import { FAMILIES, familyNameOf } from "../families/mod.ts";
 import { wornBy } from "../keeping.ts";
 import type { Material } from "../material.ts";
-import { OWN_DEFAULTS, OWN_KEEPS } from "../own_material.ts";
+import { OWN_DEFAULTS, OWN_KEEPS, unreadInputs } from "../own_material.ts";
 import type { MaterialEntry, SlotEntry, TextureFile } from "./schema.ts";
 
 /** The fields in which `own` differs, or undefined if there are none. */
@@ -83,8 +83,11 @@ export class EntryWriter {
       ? withGltfMaterial(FAMILIES[family], painted)
       : wornBy(this.model, part!, { ...OWN_DEFAULTS, shade: material.shade, keeps: OWN_KEEPS });
     // A file may not declare what its shader never reads.
+    const unread = source && unreadInputs(material);
     const read = <T>(kind: "slots" | "parameters", all: Readonly<Record<string, T>>) =>
-      Object.entries(all).filter(([name]) => name in start[kind] || source?.text.includes(name));
+      Object.entries(all).filter(([name]) =>
+        unread ? !unread[kind].includes(name) : name in start[kind]
+      );
     const slots = read("slots", material.slots).flatMap(([name, binding]) => {
       const slot = this.#slot(name, binding, start.slots[name], painted?.maps);
       return slot ? [[name, slot]] : [];

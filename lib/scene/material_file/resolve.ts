@@ -5,7 +5,7 @@ import { entryNamed } from "../../support/names.ts";
 import { FAMILIES, familyLabel, type FamilyName } from "../families/mod.ts";
 import { checkParameter, type Material, overlaid } from "../material.ts";
 import { plainSettings, slotSettings, type Step } from "../origins.ts";
-import { OWN_DEFAULTS, ownMaterial } from "../own_material.ts";
+import { OWN_DEFAULTS, ownMaterial, unreadInputs } from "../own_material.ts";
 import type { Folder } from "./folder.ts";
 import type { MaterialEntry, ParsedFile, SlotEntry } from "./schema.ts";
 import { resolveSlot } from "./slot.ts";
@@ -82,20 +82,20 @@ export class Resolver {
   async #own({ shader, parameters = {}, slots = {} }: MaterialEntry): Promise<Material> {
     const source = await this.folder.shader(shader!);
     const fresh = <T>(kind: "parameters" | "slots", given: Record<string, T>): [string, T][] =>
-      Object.entries(given).filter(([name]) => {
-        if (Object.hasOwn(OWN_DEFAULTS[kind], name)) return false;
-        if (source.text.includes(name)) return true;
-        throw new RangeError(`its ${kind} have "${name}", which ${shader} never reads.`);
-      });
+      Object.entries(given).filter(([name]) => !Object.hasOwn(OWN_DEFAULTS[kind], name));
     const declared = await Array.fromAsync(
       fresh("slots", slots),
       ([name, slot]) =>
         within(`slot ${name}`, async () => [name, await this.folder.declared(slot)]),
     );
-    return ownMaterial(source, {
+    const material = ownMaterial(source, {
       parameters: Object.fromEntries(fresh("parameters", parameters)),
       slots: Object.fromEntries(declared),
     });
+    for (const [kind, [name]] of Object.entries(unreadInputs(material))) {
+      if (name) throw new RangeError(`its ${kind} have "${name}", which ${shader} never reads.`);
+    }
+    return material;
   }
 
   /** Lays each of a line's entries over a material. `source` has the maps that a slot may name. */

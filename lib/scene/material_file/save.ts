@@ -9,7 +9,7 @@ import { DISPLAY_DEFAULTS } from "../display.ts";
 import { LIGHT_DEFAULTS } from "../light.ts";
 import { ALL_OUTLINES, hostsOf } from "../parts.ts";
 import { morphWeightsIn, SAVED_POSE } from "../pose.ts";
-import { defaultCamera, type Rig, type Scene } from "../scene.ts";
+import { checkScene, defaultCamera, type Rig, type Scene } from "../scene.ts";
 import { changedFields, EntryWriter } from "./entries.ts";
 import { within } from "./resolve.ts";
 import type { MaterialEntry, MaterialFile, RigEntry } from "./schema.ts";
@@ -25,15 +25,15 @@ export type SaveOptions = z.input<typeof SAVE_SCHEMA>;
 const SAVED = "saved";
 
 /** Writes the file, and beside it what it names. Gives their paths. After a refusal nothing is written. */
-export function saveMaterials(
+export async function saveMaterials(
   scene: Scene,
   path: string,
   options: SaveOptions = {},
 ): Promise<string[]> {
-  return within(`Cannot save ${path}`, async () => {
+  checkScene(scene, "save materials");
+  return await within(`Cannot save ${path}`, async () => {
     const { overwrite } = checked(SAVE_SCHEMA, options, "use these options");
     if (!/\.jsonc?$/i.test(path)) throw new RangeError("name it like doll.materials.json.");
-    if (!scene?.parts) throw new TypeError("give a scene. Is an await missing?");
     const writer = new EntryWriter(
       scene.model,
       basename(path).replace(/(\.materials)?\.jsonc?$/i, ""),
