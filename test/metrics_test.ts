@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { change, openLab } from "@twinshade/lab";
+import { encodePng } from "../lib/assets/files/png.ts";
 import { encodeSrgb } from "../lib/assets/srgb.ts";
 import { readForeignImage } from "../lib/study/foreign_image.ts";
 import { colorAt, directFlip, directLab, directSsim, luminance } from "./support/direct_metrics.ts";
@@ -225,6 +226,41 @@ Deno.test("a frame equals its own saved files exactly, across the seams of tiles
       }
     }
   }));
+
+Deno.test("light that a capture's format clipped is no error, and only its viewport counts", () =>
+  inTempFolder(async (folder) => {
+    // White, inside a black border of 2 pixels.
+    const data = new Uint8Array(4 * 20 * 20).map((_, i) =>
+      [(i >> 2) % 20, Math.floor(i / 80)].every((at) => at >= 2 && at < 18) ? 255 : 0
+    );
+    const color = `${folder}/target.png`;
+    Deno.writeFileSync(color, encodePng({ width: 20, height: 20, data }));
+    const capture = await lab.capture({
+      color,
+      domain: "srgb",
+      preExposure: 2,
+      viewport: [2, 2, 16, 16],
+    });
+    const bright = painted([16, 16], () => [3, 0.7, 0.5]);
+    for (const got of [await lab.compare(capture, bright), await lab.compare(bright, capture)]) {
+      assert.deepEqual([got.pixels, got.luminanceRatio, got.rmse, got.ssim, got.flip], [
+        256,
+        1,
+        0,
+        1,
+        0,
+      ]);
+      assert.match(got.caption, /Both sides are clipped at 0.5,/);
+    }
+    assertNear((await lab.compare(capture, painted([16, 16], () => [0.2, 0.2, 0.2]))).rmse, 0.3);
+  }));
+
+Deno.test("a few bright pixels do not set a map's range", async () => {
+  const test = painted([32, 32], (x, y) => Array(3).fill(x + y === 0 ? 90 : 0.1));
+  const map = await (await lab.compare(painted([32, 32], () => [0, 0, 0]), test)).map("rmse");
+  const { width, data } = await decodePicture(map.png);
+  assert(data[4 * (300 * width + 300)] > 200);
+});
 
 Deno.test("filters reach across the seams of tiles, both ways", async () => {
   for (

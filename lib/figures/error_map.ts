@@ -8,6 +8,7 @@ import type { Renderer } from "../render/renderer.ts";
 import type { Measured, Metric } from "../study/comparison.ts";
 import type { Source } from "../study/source.ts";
 import { checked } from "../support/checked.ts";
+import { quantile } from "../support/statistics.ts";
 import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { METRIC_NAMES } from "./metric_text.ts";
@@ -28,7 +29,7 @@ export type ErrorMapOptions = z.input<typeof MAP_SCHEMA>;
 
 interface Style {
   readonly title: string;
-  /** By default, from zero to the greatest value. */
+  /** By default, from zero to nearly the greatest value. */
   readonly range?: readonly number[];
   readonly colors?: Plot.ColorScheme;
   /** True if the legend's colours run backwards. */
@@ -46,7 +47,9 @@ const STYLES: Readonly<Record<Metric, Style>> = {
   flip: { title: "FLIP error", range: [0, 1] },
 };
 
-/** A few pixels near black would otherwise set the range of every ratio map. */
+/** Of the pixels that differ. The few worst would otherwise leave the rest too dark to read. */
+const SHARE_IN_RANGE = 0.995;
+/** Pixels near black would otherwise set the range of a ratio map. */
 const MOST_STOPS = 2;
 /** A small map is enlarged by a whole number, up to this side. */
 const ENLARGED_SIDE = 512;
@@ -70,7 +73,8 @@ export async function errorMapFigure(
     const value = whole[(y + Math.floor(i / width)) * stride + x + i % width];
     return isRatio ? Math.log2(Math.max(value, 0)) : value;
   });
-  const peak = values.reduce((most, value) => Math.abs(value) > most ? Math.abs(value) : most, 0);
+  const errors = values.map(Math.abs).filter((value) => value > 0 && value < Infinity);
+  const peak = errors.length > 0 ? quantile(errors, SHARE_IN_RANGE) : 0;
   const end = roundedUp(isRatio ? Math.min(peak, MOST_STOPS) : peak);
   const [low, high] = chosen.range ?? style.range ?? [isRatio ? -end : 0, end];
 
@@ -113,9 +117,9 @@ export function fitted(image: Image, width: number): Image {
   return shrink(image, width, Math.max(1, Math.round(image.height * width / image.width)), "srgb");
 }
 
-/** The next of 1, 2 and 5 times a power of ten. */
+/** The next round number whose half is round too. */
 function roundedUp(value: number): number {
   if (value === 0) return 1;
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * [1, 2, 5, 10].find((step) => step * power >= value * (1 - 1e-6))!;
+  return power * [1, 2, 3, 4, 5, 6, 8, 10].find((step) => step * power >= value * (1 - 1e-6))!;
 }

@@ -1,6 +1,7 @@
 // How tables and figures name metrics, and say what was measured.
 
-import type { CompareSettings, Domain, Exposures, Metric } from "../study/comparison.ts";
+import { NO_CEILING } from "../render/metrics/tally.ts";
+import type { CompareSettings, Exposures, Metric, Pairing } from "../study/comparison.ts";
 import { formatNumber } from "./markup.ts";
 
 export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
@@ -16,8 +17,7 @@ export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
 /** Sentences that give the colour domain, the pixels that were counted, and FLIP's settings if it ran. */
 export function describeScope(
   { part, region, pixelsPerDegree }: CompareSettings,
-  domain: Domain,
-  metrics: readonly Metric[],
+  { isDisplay, metrics, ceiling }: Pairing,
   exposures?: Exposures | null,
 ): string {
   const where = [
@@ -29,10 +29,12 @@ export function describeScope(
       formatNumber(exposures.stop)
     } stops`
     : "";
-  const isDisplay = domain === "display";
   return `Measured ${
     isDisplay ? "on sRGB pictures, in the display domain" : "in scene-linear light"
   }, over ${where}.` +
+    (ceiling < NO_CEILING
+      ? ` Both sides are clipped at ${formatNumber(ceiling)}, the most that a file can hold.`
+      : "") +
     (metrics.includes("flip")
       ? ` ${isDisplay ? "LDR" : "HDR"} FLIP at ${
         formatNumber(pixelsPerDegree)

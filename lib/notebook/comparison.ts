@@ -147,6 +147,6 @@ export class Comparison {
   }
 
   #scopeOf({ pairing, exposures }: Measured, metrics = pairing.metrics): string {
-    return describeScope(this.#settings, pairing.domain, metrics, exposures);
+    return describeScope(this.#settings, { ...pairing, metrics }, exposures);
   }
 }

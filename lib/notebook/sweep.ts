@@ -76,8 +76,8 @@ export class Sweep {
     if (!frame?.scene) throw new TypeError("Cannot sweep this: give a frame. Is an await missing?");
     return await withProgress("Sweep", async (progress) => {
       const plan = await planSweep(frame.scene, options);
-      const { settings, domain, metrics } = plan;
-      const caption = describeScope(settings, domain, metrics, settings.exposures);
+      const { settings, firstPairing } = plan;
+      const caption = describeScope(settings, firstPairing, settings.exposures);
       const reference = options.reference as Source | undefined;
       const isCited = reference && ("faults" in reference || "citation" in reference);
       const sources = { frame, ...isCited && { reference } };

@@ -5,11 +5,12 @@ import type { ColorTarget } from "../assets/color_target.ts";
 import type { FloatImage } from "../assets/image.ts";
 import { wholeOf } from "../render/metrics/areas.ts";
 import { type Exposures, findExposures, stopsOf } from "../render/metrics/exposures.ts";
-import { keyOf, type Side, sizeOf } from "../render/metrics/sides.ts";
+import { cropOf, keyOf, type Side, sizeOf } from "../render/metrics/sides.ts";
 import {
   type Measurement,
   type Metric,
   METRICS,
+  NO_CEILING,
   reachOf,
   type Tally,
   tallyOf,
@@ -88,7 +89,7 @@ export function pair(
     throw new RangeError("Cannot compare pictures at several exposures: leave exposures out.");
   }
   const sides = given.map(([role, one]): Side =>
-    "color" in one ? { image: checkImage(role, one.color) } : {
+    "color" in one ? { image: checkImage(role, one) } : {
       scene: supersampled(one.scene, isDisplay ? settings.supersample : 1),
       isPicture: isDisplay,
     }
@@ -117,6 +118,10 @@ export function pair(
     test: sides.at(-1)!,
     domain,
     isDisplay,
+    ceiling: Math.min(
+      NO_CEILING,
+      ...given.flatMap(([, one]) => "color" in one && !isDisplay ? one.color.ceiling : []),
+    ),
     metrics: reference ? METRICS.filter((name) => settings.metrics?.includes(name) ?? true) : [],
     flip: { pixelsPerDegree },
     packedDirections,
@@ -162,9 +167,17 @@ const flawOf = memoByIdentity(({ width, height, data }: FloatImage): string | un
   }).`;
 });
 
-function checkImage(role: string, { image, file }: ColorTarget): FloatImage {
+/** The pixels of an image's viewport. */
+export const pixelsOf = memoByIdentity(({ color: { image }, viewport }: ForeignImage): FloatImage =>
+  viewport && (viewport.width < image.width || viewport.height < image.height)
+    ? { width: viewport.width, height: viewport.height, data: cropOf(image, viewport) }
+    : image
+);
+
+function checkImage(role: string, side: ForeignImage): FloatImage {
+  const image = pixelsOf(side);
   const flaw = flawOf(image);
-  if (flaw) throw new RangeError(`Cannot compare the ${role}, ${file.name}: ${flaw}`);
+  if (flaw) throw new RangeError(`Cannot compare the ${role}, ${side.color.file.name}: ${flaw}`);
   return image;
 }
 
@@ -178,8 +191,8 @@ export async function measure(
 ): Promise<Measured> {
   const exposures = given.isDisplay || !given.metrics.includes("flip") ? null : chosen ??
     await recentExposures(renderer).get(
-      keyOf(given.reference!),
-      () => findExposures(renderer, given.reference!, reachOf(given)),
+      `${keyOf(given.reference!)} ${given.ceiling}`,
+      () => findExposures(renderer, given.reference!, given.ceiling, reachOf(given)),
     );
   const pairing = exposures
     ? { ...given, flip: { ...given.flip, exposures: stopsOf(exposures) } }
@@ -225,7 +238,7 @@ export function checkComparable(given: unknown, role: string): Comparable {
   const { scene, color, citation } = (given ?? {}) as Partial<Drawing & ForeignImage>;
   if (scene?.parts || (color?.image && citation)) return given as Comparable;
   throw new TypeError(
-    `Cannot compare: the ${role} is not a frame, or a capture with a colour target. Is an await missing?`,
+    `Cannot compare: the ${role} is not a frame, or an image from lab.capture({ color }). Is an await missing?`,
   );
 }
 

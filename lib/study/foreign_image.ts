@@ -3,11 +3,14 @@ import {
   type ColorTargetOptions,
   readColorTarget,
 } from "../assets/color_target.ts";
+import type { Rectangle } from "../scene/frame_plan.ts";
 import type { Foreign } from "./source.ts";
 
 /** Another program's colours, with where they came from. */
 export interface ForeignImage extends Foreign {
   readonly color: ColorTarget;
+  /** The pixels that hold the frame. By default, all. */
+  readonly viewport?: Rectangle;
 }
 
 /** An image file as one side of a comparison. */

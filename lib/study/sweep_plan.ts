@@ -11,9 +11,10 @@ import {
   COMPARE_SCHEMA,
   type CompareOptions,
   type CompareSettings,
-  type Domain,
   type Metric,
   pair,
+  type Pairing,
+  pixelsOf,
   refuseInvalid,
 } from "./comparison.ts";
 import {
@@ -71,12 +72,17 @@ export interface SweepPlan {
   readonly shard: readonly [number, number];
   readonly file?: string;
   readonly referenceAt: (step: Step) => Promise<Comparable | undefined>;
-  readonly domain: Domain;
-  /** Empty with no reference. */
-  readonly metrics: readonly Metric[];
+  /** How its first step is measured. */
+  readonly firstPairing: Pairing;
   readonly columns: readonly string[];
   /** It is worked out on demand, since it reads every pixel of a foreign reference. */
   readonly hash: () => Promise<string>;
+}
+
+/** A hash of all that one side brings to a measurement. */
+export function sideId(side?: Comparable): string | undefined {
+  if (!side || !("color" in side)) return side && sceneId(side.scene);
+  return hashOf([pixelsOf(side), side.color.domain, side.color.ceiling]);
 }
 
 /** Checks a sweep's options, and throws what would spoil every step. */
@@ -104,7 +110,8 @@ export async function planSweep(scene: Scene, options: SweepOptions): Promise<Sw
   const first = firstValidStep(scene, axes);
   const firstReference = await referenceAt(first);
   if (typeof reference === "object") refuseInvalid(reference, "reference");
-  const { domain, metrics } = pair(firstReference, first, settings);
+  const firstPairing = pair(firstReference, first, settings);
+  const { domain, metrics } = firstPairing;
   const columns = [...reference === undefined ? STATISTICS : metrics, "pixels"];
   const taken = axes.find(([name]) => ["step", "valid", "reason", ...columns].includes(name));
   if (taken) {
@@ -135,9 +142,7 @@ export async function planSweep(scene: Scene, options: SweepOptions): Promise<Sw
       firstReference,
       typeof last === "string" ? undefined : await referenceAt(last),
     ]
-      .map((one) =>
-        one && ("color" in one ? hashOf([one.color.image, one.color.domain]) : sceneId(one.scene))
-      );
+      .map(sideId);
     return hashOf({ scene: sceneId(scene), grid, changes, references, settings });
   };
   return {
@@ -147,8 +152,7 @@ export async function planSweep(scene: Scene, options: SweepOptions): Promise<Sw
     shard,
     file,
     referenceAt,
-    domain,
-    metrics,
+    firstPairing,
     columns,
     hash,
   };

@@ -28,10 +28,11 @@ export function stopsOf({ start, stop, count }: Exposures): number[] {
 export async function findExposures(
   renderer: Renderer,
   reference: Side,
+  ceiling: number,
   margin: number,
 ): Promise<Exposures> {
   const count = (entry: string, length: number, bindings = {}): Promise<Uint32Array> =>
-    histogramOf(renderer, reference, margin, entry, length, bindings);
+    histogramOf(renderer, reference, margin, entry, length, { ...bindings, ceiling });
   const high = await count("countHighHalves", HALVES / 2);
   const lit = high.reduce((sum, n) => sum + n, 0);
   if (lit === 0) return { start: 0, stop: 0, count: 2 };

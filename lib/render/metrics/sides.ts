@@ -133,7 +133,7 @@ function gather(
   ], [area.width, area.height]);
 }
 
-function cropOf(image: FloatImage, { x, y, width, height }: Rectangle): Float32Array {
+export function cropOf(image: FloatImage, { x, y, width, height }: Rectangle): Float32Array {
   const rowAt = (row: number): number => 4 * ((y + row) * image.width + x);
   if (width === image.width) return image.data.subarray(rowAt(0), rowAt(height));
   const crop = new Float32Array(4 * width * height);

@@ -58,11 +58,16 @@ const TALLY_BYTES = 4 * (SUMS.length + PEAKS.length);
 
 export type Tally = Readonly<Record<typeof SUMS[number] | typeof PEAKS[number], number>>;
 
+/** The greatest float32, since a shader need not honour infinity. */
+export const NO_CEILING = 2 ** 128 - 2 ** 104;
+
 /** What to measure. Both sides have one size, and one colour domain. */
 export interface Measurement {
   readonly reference?: Side;
   readonly test: Side;
   readonly isDisplay: boolean;
+  /** Both sides are clipped here. */
+  readonly ceiling: number;
   readonly metrics: readonly Metric[];
   readonly flip: FlipSettings;
   readonly packedDirections: boolean;
@@ -224,6 +229,7 @@ function prepare(
     tile: areaOf(tile),
     area: area && areaOf(area),
     isDisplay: Number(job.isDisplay),
+    ceiling: job.ceiling,
     referenceColors: reference.colors,
     referenceArea: areaOf(reference.area),
     testColors: test.colors,

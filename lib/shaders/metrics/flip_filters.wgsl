@@ -2,7 +2,7 @@
 // invocation makes eight neighbouring results from one reading of what they share.
 
 import package::metrics::flip::{colorError, flipError, opponentOf, toneMapped};
-import package::metrics::tile::{area, Area, BLOCK, clamped, grown, holds, indexIn, tile};
+import package::metrics::tile::{area, Area, BLOCK, capped, clamped, grown, holds, indexIn, tile};
 
 // A number for each of BLOCK pixels in a line.
 alias Eight = mat2x4f;
@@ -63,7 +63,7 @@ fn flipRows(@builtin(global_invocation_id) id: vec3u) {
   }
   var sum = Filters();
   for (var i = 0; i < BLOCK + 2 * radius; i++) {
-    let color = sourceColors[indexIn(sourceArea, clamped(first + vec2i(i - radius, 0)))].rgb;
+    let color = capped(sourceColors[indexIn(sourceArea, clamped(first + vec2i(i - radius, 0)))]).rgb;
     let opponent = opponentOf(select(color, toneMapped(color * exposure.gain), exposure.gain > 0.0));
     let tap = taps[i];
     sum.achromatic += tap.achromatic * opponent.x;

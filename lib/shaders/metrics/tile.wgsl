@@ -15,6 +15,8 @@ var<uniform> tile: Area;
 // The part of the tile that a dispatch works on.
 var<uniform> area: Area;
 var<uniform> isDisplay: u32;
+// Where a file's format clipped one side, the other is clipped too.
+var<uniform> ceiling: f32;
 
 // Linear colours, and the rectangles that their buffers hold.
 var<storage> referenceColors: array<vec4f>;
@@ -39,12 +41,16 @@ fn clamped(pixel: vec2i) -> vec2i {
   return clamp(pixel, vec2i(), imageSize - 1);
 }
 
+fn capped(color: vec4f) -> vec4f {
+  return vec4f(min(color.rgb, vec3f(ceiling)), color.a);
+}
+
 fn referenceAt(pixel: vec2i) -> vec4f {
-  return referenceColors[indexIn(referenceArea, clamped(pixel))];
+  return capped(referenceColors[indexIn(referenceArea, clamped(pixel))]);
 }
 
 fn testAt(pixel: vec2i) -> vec4f {
-  return testColors[indexIn(testArea, clamped(pixel))];
+  return capped(testColors[indexIn(testArea, clamped(pixel))]);
 }
 
 // What RMSE and SSIM are taken on: a picture's encoded values, or light as it is.

@@ -35,6 +35,7 @@ export interface LandingRow {
 export class ForeignCapture implements Measured {
   readonly color: ColorTarget;
   readonly citation: Citation;
+  readonly viewport: CaptureData["targets"]["viewport"];
   readonly #data: CaptureData;
   readonly #surfaces = new RecentResults<CapturedSurface>(4);
   readonly #correspondenceWith = memoByIdentity((model: Model): Correspondence => {
@@ -58,6 +59,7 @@ export class ForeignCapture implements Measured {
     this.#data = data;
     this.color = data.color;
     this.citation = data.citation;
+    this.viewport = data.targets.viewport;
   }
 
   correspondenceWith({ model }: Scene): Correspondence {
