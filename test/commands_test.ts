@@ -78,6 +78,8 @@ Deno.test("compare takes PNGs as pictures and writes a map, and conformance chec
     const { flip, rmse, domain } = JSON.parse(out);
     assertNear([flip, rmse], [mean, Math.sqrt(1 / 3)], 1e-4);
     assert.equal(domain, "display");
+    const same = await task(folder, "compare", "0.png", "0.png", "--json", "--metrics", "psnr");
+    assert.equal(JSON.parse(same.out).psnr, "Infinity");
     assert((await decodePicture(Deno.readFileSync(`${folder}/map.png`))).width > width);
 
     const entry = { reference: "0.png", test: "1.png", mode: "LDR", ppd: 67, mean };

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { applyChanges, axis, change, type Sweep, type SweepOptions } from "@twinshade/lab";
+import { Kernel } from "../lib/notebook/kernel.ts";
 import { foreign } from "./support/images.ts";
 import { assertNear, cloth, inTempFolder, lab, quad, stage } from "./support/lab.ts";
 
@@ -171,7 +172,7 @@ Deno.test("a stopped sweep keeps its rows, and resumes from a file that was cut 
 
     const text = Deno.readTextFileSync(file);
     for (
-      const [length, rows] of [[text.length, kept], [text.length - 1, kept - 1], [
+      const [length, rows] of [[text.length, kept], [text.length - 1, kept], [
         text.length - 20,
         kept - 1,
       ], [30, 0]]
@@ -223,6 +224,63 @@ Deno.test("a file of another sweep, shard, version or kind is refused and left a
     await assert.rejects(lab.sweep(dimmer, options), /another sweep/);
   }));
 
+Deno.test("a resume notices that the reference of any one step has changed", () =>
+  inTempFolder(async (folder) => {
+    const references = [frame, frame, frame];
+    const options: SweepOptions = {
+      axes: { gain: [1, 2, 3] },
+      reference: ({ index }) => references[index],
+      file: `${folder}/rows.jsonl`,
+    };
+    await lab.sweep(frame, options);
+    references[1] = await frame.with(change.parameter("gain", 2));
+    await assert.rejects(lab.sweep(frame, options), /step 1 was measured on another/);
+    const text = Deno.readTextFileSync(options.file!);
+    Deno.writeTextFileSync(options.file!, text.replace(/^\{"step":1,.*$/m, ""));
+    assert.equal((await lab.sweep(frame, options)).table.get("rmse", 1), 0);
+  }));
+
+Deno.test("a file that an editor has saved loses no row", () =>
+  inTempFolder(async (folder) => {
+    const file = `${folder}/rows.jsonl`;
+    const whole = rowsOf(await lab.sweep(frame, { axes: { gain: [1, 2] }, file }));
+    const text = Deno.readTextFileSync(file);
+    for (const saved of [text.trim(), `${text}\n\n`, `\ufeff${text.replaceAll("\n", "\r\n")}`]) {
+      Deno.writeTextFileSync(file, saved);
+      assert.deepEqual(rowsOf(await lab.mergeSweeps([file])), whole);
+    }
+  }));
+
+Deno.test("an interrupt ends a sweep with its finished rows, in a script and in the kernel", () =>
+  inTempFolder(async (folder) => {
+    const cell = `
+      import { axis, change, openLab } from "${import.meta.resolve("../lib/mod.ts")}";
+      import { quad, stage } from "${import.meta.resolve("./support/lab.ts")}";
+      const lab = await openLab();
+      const gain = change.term("cloth.color", "color * gain", { parameters: { gain: 1 } });
+      const sweep = await lab.sweep(await lab.render(stage([[quad("card")]]), gain), {
+        axes: { gain: axis.range(0, 1, 100000) },
+        onProgress: (done) => done === 1 && Deno.kill(Deno.pid, "SIGINT"),
+      });`;
+    const report = `console.log(sweep.notes[0]);`;
+    Deno.writeTextFileSync(`${folder}/script.ts`, cell + report);
+    const { stdout } = await new Deno.Command(Deno.execPath(), {
+      args: ["run", "-A", "--config", `${import.meta.dirname}/../deno.json`, `${folder}/script.ts`],
+    }).output();
+    await using kernel = await Kernel.start(import.meta.dirname!, {});
+    await kernel.run(cell);
+    for (
+      const said of [new TextDecoder().decode(stdout), JSON.stringify(await kernel.run(report))]
+    ) {
+      assert.match(said, /Unfinished: steps [1-9]\d*–99999 have not/);
+    }
+  }));
+
+Deno.test("a plot keeps apart series whose values differ only in a late digit", async () => {
+  const sweep = await lab.sweep(frame, { axes: { gain: [1, 2, 3], divisor: [1.00001, 1.00002] } });
+  assert.match((await sweep.plot()).svg!, /divisor 1.00001.*divisor 1.00002/s);
+});
+
 Deno.test("merged shards equal one run exactly, and what is missing or in conflict is named", () =>
   inTempFolder(async (folder) => {
     const files = [0, 1, 2, 3, 4].map((i) => `${folder}/${i}.jsonl`);
@@ -231,12 +289,13 @@ Deno.test("merged shards equal one run exactly, and what is missing or in confli
     );
     assert.deepEqual([shards[1].complete, shards[1].table.array("step")], [true, [1, 6, 11]]);
     const [whole, out] = [rowsOf(await lab.sweep(frame, GRID)), `${folder}/all.jsonl`];
-    const merged = await lab.mergeSweeps([...files.toReversed(), files[0]], { out });
+    const merged = await lab.mergeSweeps([...files.toReversed()], { out });
     assert.deepEqual([merged.complete, rowsOf(merged)], [true, whole]);
-    assert.deepEqual(
-      rowsOf(await lab.sweep(frame, { ...GRID, file: out, signal: AbortSignal.abort() })),
-      whole,
-    );
+    const counts: number[] = [];
+    const onProgress = (done: number) => counts.push(done);
+    assert.deepEqual(rowsOf(await lab.sweep(frame, { ...GRID, file: out, onProgress })), whole);
+    assert.deepEqual(counts, [12]);
+    await assert.rejects(lab.mergeSweeps([...files, files[3]]), /both hold shard 3 of 5/);
     await assert.rejects(merged.sheet(), /Merge with \{ out \}/);
 
     await assert.rejects(
@@ -251,7 +310,7 @@ Deno.test("merged shards equal one run exactly, and what is missing or in confli
     const other = `${folder}/other.jsonl`;
     Deno.writeTextFileSync(
       other,
-      Deno.readTextFileSync(files[2]).replace(/(?<="step":7,"values":\[)[^,]+/, "9"),
+      Deno.readTextFileSync(out).replace(/(?<="step":7,"values":\[)[^,]+/, "9"),
     );
     await assert.rejects(
       lab.mergeSweeps([...files, other]),
@@ -280,7 +339,7 @@ Deno.test("a sweep's sheet and plot say what they leave out, and are exported wi
       metrics: ["rmse"],
     });
     const [sheet, plot] = [await sweep.sheet(), await sweep.plot()];
-    assert.match(sheet.caption, /8 of 18 steps, in sRGB.*scene-linear/);
+    assert.match(sheet.caption, /18 of 18 steps, in sRGB.*scene-linear/);
     assert.match(plot.caption, /^RMSE, by gain.*scene-linear.*Left out: 9 of 18/);
     assert.equal(plot.svg!.match(/<circle/g)!.length, 9);
     const { figures } = await lab.figures("set", { sheet, plot, table: sweep.table }, { out });

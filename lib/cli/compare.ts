@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { existsSync, realpathSync } from "node:fs";
 import { extname } from "node:path";
 import { COLOR_TARGET_SCHEMA, type ColorTargetOptions } from "../assets/color_target.ts";
 import { formatNumber } from "../figures/markup.ts";
@@ -8,6 +9,7 @@ import { METRICS } from "../render/metrics/tally.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
 import type { Metric } from "../study/comparison.ts";
 import { readForeignImage } from "../study/foreign_image.ts";
+import { jsonWithInfinity } from "../support/json.ts";
 import { runCommand, showProgress, userPath } from "./command.ts";
 
 /** Files of these kinds are finished pictures, unless the user says otherwise. */
@@ -30,11 +32,17 @@ function parseRegion(text: string): Rectangle {
   return { x, y, width, height };
 }
 
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
+
 async function compare(referencePath: string, testPath: string, options: Options): Promise<void> {
   const { json, domain, metrics, region, ppd: pixelsPerDegree, map, mapMetric } = options;
   const paths = [referencePath, testPath].map(userPath);
   if (
-    map !== undefined && (extname(map).toLowerCase() !== ".png" || paths.includes(userPath(map)))
+    map !== undefined &&
+    (extname(map).toLowerCase() !== ".png" ||
+      paths.map(realPathOf).includes(realPathOf(userPath(map))))
   ) {
     throw new RangeError(
       `Cannot write the map as ${map}: give a .png that is not one of the two images.`,
@@ -55,7 +63,7 @@ async function compare(referencePath: string, testPath: string, options: Options
     await Deno.writeFile(userPath(map), (await comparison.map(mapMetric, { width: 8192 })).png);
   }
   showProgress("");
-  if (json) return console.log(JSON.stringify({ ...comparison, adapter: lab.adapter }, null, 2));
+  if (json) return console.log(jsonWithInfinity({ ...comparison, adapter: lab.adapter }, 2));
   for (const metric of METRICS.filter((name) => metrics?.includes(name) ?? true)) {
     const value = comparison[metric];
     console.log(

@@ -37,6 +37,8 @@ const PLOT_SCHEMA = z.strictObject({
 export type SweepSheetOptions = z.input<typeof SHEET_SCHEMA>;
 export type SweepPlotOptions = z.input<typeof PLOT_SCHEMA>;
 
+const [MOST_PICTURES, MOST_ACROSS] = [24, 6];
+
 type Sources = Readonly<Record<string, Source>>;
 
 const COLUMN_NAMES: Readonly<Record<string, string>> = {
@@ -56,12 +58,18 @@ function columnOf({ header: { columns } }: SweepData, name?: string): { name: st
   throw unknownName("column", name, columns);
 }
 
-function label(values: Readonly<Record<string, AxisValue>>): string {
-  const text = (value: unknown): string =>
-    typeof value === "number" ? formatNumber(value) : String(value);
-  return Object.entries(values).map(([name, value]) =>
-    `${name} ${[value].flat().map(text).join(" ")}`
-  ).join(", ");
+/** Names a setting of some axes, with as many digits as keep each one's values apart. */
+function labeller(grid: Grid): (at: Readonly<Record<string, AxisValue>>) => string {
+  const text = (value: AxisValue, digits: number): string =>
+    [value].flat().map((one) => typeof one === "number" ? formatNumber(one, digits) : one).join(
+      " ",
+    );
+  const precisions = grid.map(([, values]) => {
+    const distinct = (digits: number): number =>
+      new Set(values.map((value) => text(value, digits))).size;
+    return [4, 6, 8, 12].find((digits) => distinct(digits) === distinct(15)) ?? 15;
+  });
+  return (at) => grid.map(([name], i) => `${name} ${text(at[name], precisions[i])}`).join(", ");
 }
 
 function spread<T>(items: readonly T[], most: number): T[] {
@@ -75,8 +83,9 @@ function spread<T>(items: readonly T[], most: number): T[] {
 /** The steps of a coarser grid, and how many lie along its last axis. */
 function coarseSteps(grid: Grid): { steps: number[]; across: number } {
   const long = grid.map(([, { length }]) => length).filter((length) => length > 1);
-  const most = (i: number): number =>
-    long.length === 1 ? 12 : i === long.length - 1 ? 6 : long.length === 2 ? 4 : 2;
+  const across = Math.min(long.at(-1) ?? 1, MOST_ACROSS);
+  const down = Math.max(2, Math.floor((MOST_PICTURES / across) ** (1 / (long.length - 1))));
+  const most = (i: number): number => long.length === 1 ? 12 : i < long.length - 1 ? down : across;
   const steps = long.reduce(
     (outer, length, i) =>
       outer.flatMap((step) =>
@@ -84,7 +93,7 @@ function coarseSteps(grid: Grid): { steps: number[]; across: number } {
       ),
     [0],
   );
-  return { steps, across: long.length > 1 ? Math.min(long.at(-1)!, 6) : steps.length <= 6 ? 6 : 4 };
+  return { steps, across: long.length === 1 && steps.length > MOST_ACROSS ? 4 : across };
 }
 
 /** The pictures of some steps, each under its values and one of its numbers. */
@@ -108,6 +117,7 @@ export async function sweepSheet(
     );
   }
   const column = columnOf(data, chosen.metric);
+  const label = labeller(grid);
   const displays = new Set<string>();
   const panels: Panel[] = [];
   for (const index of steps) {
@@ -169,11 +179,10 @@ export async function sweepPlot(
       "Cannot plot this many series: filter the sweep's table, and give it to lab.chart(…).",
     );
   }
+  const label = labeller(others);
   const points = data.rows.map(({ step, values }) => {
     const at = valuesAt(grid, step);
-    const series = isMany
-      ? at[others[0][0]]
-      : label(Object.fromEntries(others.map(([name]) => [name, at[name]])));
+    const series = isMany ? at[others[0][0]] : label(at);
     const y = values[column.at];
     return { x: isNumeric(along) ? at[x] : String(at[x]), y: Number.isFinite(y) ? y : NaN, series };
   });

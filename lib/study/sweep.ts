@@ -3,8 +3,9 @@
 import { setImmediate } from "node:timers/promises";
 import type { Renderer } from "../render/renderer.ts";
 import { messageOf } from "../support/checked.ts";
+import { hashOf } from "../support/hash.ts";
 import { ShaderError } from "../wgsl/shader_error.ts";
-import { meanOf, measure, type Measured, pair } from "./comparison.ts";
+import { type Comparable, meanOf, measure, type Measured, pair } from "./comparison.ts";
 import { gridOf, type Step, stepAt } from "./sweep_axes.ts";
 import {
   appendRows,
@@ -14,7 +15,7 @@ import {
   type SweepHeader,
   type SweepRow,
 } from "./sweep_file.ts";
-import type { SweepOptions, SweepPlan } from "./sweep_plan.ts";
+import { sideId, type SweepOptions, type SweepPlan } from "./sweep_plan.ts";
 
 /** Steps go in waves that wait for the GPU once. A wave is sized to take about this long, so that a stop is soon seen. */
 const WAVE_MILLISECONDS = 400;
@@ -35,7 +36,7 @@ export async function runSweep(
     columns,
     caption,
   };
-  const rows = file ? await resumeFile(file, header) : [];
+  const rows = file ? await confirmed(plan, await resumeFile(file, header), signal) : [];
   const waiting = missingSteps({ header, rows });
   const total = rows.length + waiting.length;
   onProgress?.(rows.length, total);
@@ -58,24 +59,58 @@ export async function runSweep(
   return { header, rows: rows.sort((a, b) => a.step - b.step) };
 }
 
+/** A step's two sides, or why its changes do not apply. */
+type Sides = { readonly test: Step; readonly reference?: Comparable } | { readonly error: unknown };
+
+async function sidesAt(plan: SweepPlan, index: number): Promise<Sides> {
+  let test: Step;
+  try {
+    test = stepAt(plan.scene, plan.axes, index);
+  } catch (error) {
+    return { error };
+  }
+  return { test, reference: await plan.referenceAt(test) };
+}
+
+function inputsOf(sides: Sides): string | null {
+  return "error" in sides ? null : hashOf([sideId(sides.test), sideId(sides.reference)]);
+}
+
+/**
+ * A file's rows, as far as they were checked before any stop. The header's hash cannot see all that
+ * a function gives, such as one capture of a series that has been taken again.
+ */
+async function confirmed(
+  plan: SweepPlan,
+  rows: SweepRow[],
+  signal?: AbortSignal,
+): Promise<SweepRow[]> {
+  for (const [i, { step, inputs }] of rows.entries()) {
+    if (signal?.aborted) return rows.slice(0, i);
+    if (inputsOf(await sidesAt(plan, step)) !== inputs) {
+      throw new RangeError(
+        `Cannot resume from ${plan.file}: its step ${step} was measured on another scene or reference. Give another file, or remove that row.`,
+      );
+    }
+    await setImmediate();
+  }
+  return rows;
+}
+
 /** What is wrong with a step is its reason. What may pass, such as a lost device or an unreadable reference, is thrown. */
 async function rowOf(renderer: Renderer, plan: SweepPlan, index: number): Promise<SweepRow> {
+  const sides = await sidesAt(plan, index);
+  const inputs = plan.file ? inputsOf(sides) : null;
   const row = (values: SweepRow["values"], reason: string | null): SweepRow => (
-    { step: index, values, reason, adapter: renderer.gpu.adapter }
+    { step: index, values, reason, inputs, adapter: renderer.gpu.adapter }
   );
   const invalid = (error: unknown): SweepRow =>
     row(plan.columns.map(() => null), messageOf(error).replace(/[\s✖]+/g, " "));
-  let step: Step;
-  try {
-    step = stepAt(plan.scene, plan.axes, index);
-  } catch (error) {
-    return invalid(error);
-  }
-  const reference = await plan.referenceAt(step);
+  if ("error" in sides) return invalid(sides.error);
   try {
     const measured = await measure(
       renderer,
-      pair(reference, step, plan.settings),
+      pair(sides.reference, sides.test, plan.settings),
       plan.settings.exposures,
     );
     if (measured.tally.pixels === 0) return invalid("No pixel that is measured shows the part.");

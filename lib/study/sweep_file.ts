@@ -4,10 +4,12 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { checked, messageOf } from "../support/checked.ts";
+import { jsonWithInfinity } from "../support/json.ts";
 import { AXIS_VALUES_SCHEMA, stepCount } from "./sweep_axes.ts";
 
 const FORMAT = "twinshade sweep";
 const VERSION = 1;
+const NEWLINE = "\n".charCodeAt(0);
 
 export const SHARD_SCHEMA = z.tuple([z.int().min(0), z.int().min(1)]).readonly()
   .refine(([i, n]) => i < n, "shard [i, n] counts i from 0 to n − 1");
@@ -21,7 +23,6 @@ const HEADER_SCHEMA = z.object({
   caption: z.string(),
 });
 
-/** JSON has no infinity, which is the PSNR of equal images. */
 const CELL = z.union([z.number(), z.null(), z.literal("Infinity").transform(() => Infinity)]);
 
 const ROW_SCHEMA = z.object({
@@ -30,6 +31,8 @@ const ROW_SCHEMA = z.object({
   values: z.array(CELL).readonly(),
   /** Why the step is invalid. */
   reason: z.string().nullable(),
+  /** A hash of the step's scene and reference. Null if its changes do not apply. */
+  inputs: z.string().nullable(),
   adapter: z.string(),
 });
 
@@ -59,16 +62,27 @@ export function listSteps(steps: readonly number[]): string {
 }
 
 function lineOf(value: object): string {
-  return JSON.stringify(value, (_, one) => one === Infinity ? "Infinity" : one) + "\n";
+  return jsonWithInfinity(value) + "\n";
 }
 
 function headerLine(header: SweepHeader): string {
   return lineOf({ format: FORMAT, version: VERSION, ...header });
 }
 
-/** A last line that has no end was cut off as it was written, and is left out. */
-function parse(path: string, text: string): SweepData {
-  const [first, ...lines] = text.split("\n").slice(0, -1);
+/** How many of a file's bytes there are before any last line that was cut off as it was written. */
+function wholeLength(bytes: Uint8Array): number {
+  const start = bytes.lastIndexOf(NEWLINE) + 1;
+  try {
+    JSON.parse(new TextDecoder().decode(bytes.subarray(start)));
+    return bytes.length;
+  } catch {
+    return start;
+  }
+}
+
+function parse(path: string, bytes: Uint8Array): SweepData {
+  const text = new TextDecoder().decode(bytes.subarray(0, wholeLength(bytes)));
+  const [first, ...lines] = text.split("\n");
   const jsonOf = (line: string, number: number): Record<string, unknown> => {
     try {
       return JSON.parse(line);
@@ -78,7 +92,7 @@ function parse(path: string, text: string): SweepData {
       });
     }
   };
-  if (!first?.includes(JSON.stringify(FORMAT))) {
+  if (!first.includes(JSON.stringify(FORMAT))) {
     throw new TypeError(`Cannot use ${path}: it is not a sweep's file. It is left as it is.`);
   }
   const start = jsonOf(first, 1);
@@ -92,8 +106,8 @@ function parse(path: string, text: string): SweepData {
     ({ step, values }) => step < stepCount(header.grid) && values.length === header.columns.length,
     "the row does not fit the header",
   );
-  const rows = lines.map((line, i) =>
-    checked(schema, jsonOf(line, i + 2), `read line ${i + 2} of ${path}`)
+  const rows = lines.flatMap((line, i) =>
+    line.trim() === "" ? [] : checked(schema, jsonOf(line, i + 2), `read line ${i + 2} of ${path}`)
   );
   return { header, rows };
 }
@@ -120,14 +134,14 @@ function distinctRows(files: readonly (SweepData & { path: string })[]): SweepRo
 /** The rows that a file already has of this sweep. It is made, or made ready to append to. */
 export async function resumeFile(path: string, header: SweepHeader): Promise<SweepRow[]> {
   const bytes = existsSync(path) ? await Deno.readFile(path) : new Uint8Array();
-  const whole = bytes.lastIndexOf("\n".charCodeAt(0)) + 1;
+  const whole = wholeLength(bytes);
   const fresh = new TextEncoder().encode(headerLine(header));
   if (whole === 0 && bytes.every((byte, i) => byte === fresh[i])) {
     await Deno.mkdir(dirname(path), { recursive: true });
     await Deno.writeFile(path, fresh);
     return [];
   }
-  const stored = parse(path, new TextDecoder().decode(bytes));
+  const stored = parse(path, bytes);
   if (stored.header.hash !== header.hash) {
     throw new RangeError(
       `Cannot resume from ${path}: it holds another sweep, whose scene, axes, reference or options differ. Give another file.`,
@@ -142,6 +156,7 @@ export async function resumeFile(path: string, header: SweepHeader): Promise<Swe
   }
   const rows = distinctRows([{ ...stored, path }]);
   if (whole < bytes.length) await Deno.truncate(path, whole);
+  if (bytes[whole - 1] !== NEWLINE) await Deno.writeTextFile(path, "\n", { append: true });
   return rows;
 }
 
@@ -166,11 +181,17 @@ export async function mergeFiles(
   checked(z.array(z.string()).min(1), paths, "merge these files");
   const { allowMissing, out } = checked(MERGE_SCHEMA, options, "merge sweeps");
   const files = [];
-  for (const path of paths) files.push({ ...parse(path, await Deno.readTextFile(path)), path });
+  for (const path of paths) files.push({ ...parse(path, await Deno.readFile(path)), path });
   const [{ header, path }] = files;
   const other = files.find((file) => file.header.hash !== header.hash);
   if (other) {
     throw new RangeError(`Cannot merge ${other.path} with ${path}: they hold different sweeps.`);
+  }
+  for (const [shard, same] of Map.groupBy(files, ({ header }) => header.shard.join(" of "))) {
+    if (same.length === 1) continue;
+    throw new RangeError(
+      `Cannot merge ${same[0].path} and ${same[1].path}: both hold shard ${shard}. Give it once.`,
+    );
   }
 
   const merged: SweepData = { header: { ...header, shard: [0, 1] }, rows: distinctRows(files) };
