@@ -98,7 +98,9 @@ function parse(path: string, bytes: Uint8Array): SweepData {
   const start = jsonOf(first, 1);
   if (start.version !== VERSION) {
     throw new RangeError(
-      `Cannot read ${path}: it has format version ${start.version}, and this reads ${VERSION}.`,
+      `Cannot read ${path}: it has format version ${
+        JSON.stringify(start.version)
+      }, and this reads ${VERSION}.`,
     );
   }
   const header = checked(HEADER_SCHEMA, start, `read line 1 of ${path}`);
