@@ -1,5 +1,5 @@
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
-import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import { Columns, viewName, wordViews } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Gpu } from "./gpu.ts";
@@ -10,21 +10,21 @@ const RESULT_WORDS = 5;
 const MAX_INVOCATIONS = 2 ** 21;
 
 /** Reads terms of one run's material on the GPU. One pipeline serves every term. `targets` is the whole G-buffer. */
-export async function captureOnGpu(
+export async function readTermsOnGpu(
   gpu: Gpu,
   plan: FramePlan,
   run: Run,
-  captures: readonly Capture[],
+  readouts: readonly Readout[],
   samples: Samples,
   targets: Bindings,
-): Promise<Captured[]> {
+): Promise<ReadoutValues[]> {
   const total = samples.length / 3;
-  const found = captures.map(() => ({
+  const found = readouts.map(() => ({
     values: new Float64Array(total * 4),
     executed: new Uint8Array(total),
   }));
-  const requests = captures.map(({ request }) => request);
-  const chunk = Math.floor(MAX_INVOCATIONS / captures.length);
+  const requests = readouts.map(({ request }) => request);
+  const chunk = Math.floor(MAX_INVOCATIONS / readouts.length);
 
   for (let first = 0; first < total; first += chunk) {
     const count = Math.min(chunk, total - first);
@@ -33,7 +33,7 @@ export async function captureOnGpu(
       samples[(first + (i >> 1)) * 3 + 1 + i % 2]
     );
     const { bytes } = await gpu.run((batch) => {
-      const size = count * captures.length * RESULT_WORDS * 4;
+      const size = count * readouts.length * RESULT_WORDS * 4;
       const results = batch.scratch(size);
       const own = {
         samples: new Columns(count, { face, pixel }),
@@ -45,12 +45,12 @@ export async function captureOnGpu(
         run.shader.pass("probe::probe"),
         [shadingInputs(batch, plan), targets, run.bindings, own],
         Math.ceil(count / 64),
-        captures.length,
+        readouts.length,
       );
       return batch.readBuffer(results);
     });
     const views = wordViews(new Uint32Array(bytes));
-    captures.forEach(({ scalar }, c) => {
+    readouts.forEach(({ scalar }, c) => {
       const words = views[viewName(scalar)];
       for (let i = 0, at = c * count * RESULT_WORDS; i < count; i++, at += RESULT_WORDS) {
         for (let k = 0; k < 4; k++) found[c].values[(first + i) * 4 + k] = words[at + k];

@@ -4,7 +4,7 @@ import type { Run } from "../scene/frame_plan.ts";
 import { hashOf } from "../support/hash.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 import { type Lookup, MIP_TIE } from "../twin/lookup.ts";
-import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import type { Sighting } from "./points.ts";
 
 /** One lookup, answered by both samplers from the same inputs. */
@@ -80,19 +80,19 @@ export async function withGpuSampler<I, T>(
   }
 }
 
-/** `FrameTwin.capture`, with the GPU's sampler. */
-export async function captureWithGpuLookups(
+/** `FrameTwin.readTerms`, with the GPU's sampler. */
+export async function readTermsWithGpuLookups(
   gpu: Gpu,
   twin: FrameTwin,
   run: Run,
-  captures: readonly Capture[],
+  readouts: readonly Readout[],
   samples: Samples,
-): Promise<Captured[]> {
+): Promise<ReadoutValues[]> {
   const [{ result }] = await withGpuSampler(
     gpu,
     twin,
     [samples],
-    (all) => twin.capture(run, captures, all),
+    (all) => twin.readTerms(run, readouts, all),
   );
   return result;
 }

@@ -98,15 +98,15 @@ function condition(
   }
   const byPart = new Map(
     twin.plan.runs.flatMap((run) =>
-      run.parts.map((part) => [part, { run, captures: term.capturesIn(run) }])
+      run.parts.map((part) => [part, { run, readouts: term.readoutsIn(run) }])
     ),
   );
   return (face, x, y) => {
-    const { run, captures } = byPart.get(surveyor.partOf(face))!;
-    if (!captures) return false;
-    const [{ values, executed }] = twin.capture(
+    const { run, readouts } = byPart.get(surveyor.partOf(face))!;
+    if (!readouts) return false;
+    const [{ values, executed }] = twin.readTerms(
       run,
-      captures,
+      readouts,
       Float64Array.of(face, x + 0.5, y + 0.5),
     );
     return executed[0] === 1 && values[0] >= low && values[0] <= high;

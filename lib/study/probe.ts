@@ -1,8 +1,8 @@
 import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
-import type { Captured } from "../wgsl/capture.ts";
-import { captureWithGpuLookups, sampleSightings } from "./gpu_sampled.ts";
+import type { ReadoutValues } from "../wgsl/readout.ts";
+import { readTermsWithGpuLookups, sampleSightings } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm, termsIn } from "./term_lookup.ts";
@@ -50,21 +50,21 @@ export async function probe(
   const terms = wanted.map((name) => findTerm(plan, name));
   const sightings = points.map((point) => surveyor.sight(point));
 
-  const found = new Map<number, { sample: number; byLabel: Map<string, Captured[]> }>();
+  const found = new Map<number, { sample: number; byLabel: Map<string, ReadoutValues[]> }>();
   await Promise.all(plan.runs.map(async (run) => {
     const here = [...sightings.keys()].filter((i) =>
       !sightings[i].reason && run.parts.includes(surveyor.partOf(sightings[i].face!))
     );
-    const captures = terms.flatMap((term) => term.capturesIn(run) ?? []);
-    if (here.length === 0 || captures.length === 0) return;
+    const readouts = terms.flatMap((term) => term.readoutsIn(run) ?? []);
+    if (here.length === 0 || readouts.length === 0) return;
     const samples = new Float64Array(
       here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
     );
-    const onGpu = await readings.capture(scene, run, captures, samples);
+    const onGpu = await readings.readTerms(scene, run, readouts, samples);
     const onTwin = options?.gpuLookups
-      ? await captureWithGpuLookups(readings.renderer.gpu, twin, run, captures, samples)
-      : twin.capture(run, captures, samples);
-    const byLabel = new Map(captures.map(({ label }, c) => [label, [onGpu[c], onTwin[c]]]));
+      ? await readTermsWithGpuLookups(readings.renderer.gpu, twin, run, readouts, samples)
+      : twin.readTerms(run, readouts, samples);
+    const byLabel = new Map(readouts.map(({ label }, c) => [label, [onGpu[c], onTwin[c]]]));
     here.forEach((index, sample) => found.set(index, { sample, byLabel }));
   }));
 

@@ -1,9 +1,9 @@
 import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
-import { captureOnGpu } from "../render/probe_pass.ts";
+import { readTermsOnGpu } from "../render/probe_pass.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { isShadowSource, TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
-import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import { planFrame, type Run } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
@@ -74,14 +74,14 @@ export class Readings {
   }
 
   /** Reads terms of one run's material on the GPU. */
-  async capture(
+  async readTerms(
     scene: Scene,
     run: Run,
-    captures: readonly Capture[],
+    readouts: readonly Readout[],
     samples: Samples,
-  ): Promise<Captured[]> {
+  ): Promise<ReadoutValues[]> {
     const targets = await this.#targetBindings(scene);
-    return captureOnGpu(this.renderer.gpu, planFrame(scene), run, captures, samples, targets);
+    return readTermsOnGpu(this.renderer.gpu, planFrame(scene), run, readouts, samples, targets);
   }
 
   /** The G-buffer, if there is one, for work that is not cut into regions. */

@@ -52,8 +52,8 @@ export async function readTermFields(
   ));
   const frontLayer = new Int32Array(pixelCount).fill(-1);
   await Promise.all(plan.runs.map(async (run) => {
-    const captures = term.capturesIn(run);
-    if (!captures) return;
+    const readouts = term.readoutsIn(run);
+    if (!readouts) return;
     const layers = run.parts.flatMap((part) => layersOfPart[part]);
     const samples = new Float64Array(layers.length * 3);
     layers.forEach((layer, i) => {
@@ -61,7 +61,7 @@ export async function readTermFields(
       samples[i * 3 + 1] = pixelOfLayer[layer] % width + 0.5;
       samples[i * 3 + 2] = Math.floor(pixelOfLayer[layer] / width) + 0.5;
     });
-    const found = await readings.capture(scene, run, captures, samples);
+    const found = await readings.readTerms(scene, run, readouts, samples);
     layers.forEach((layer, i) => {
       const pixel = pixelOfLayer[layer];
       if (!found[0].executed[i] || layer < frontLayer[pixel]) return;

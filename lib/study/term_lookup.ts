@@ -1,6 +1,6 @@
 import { typeToString } from "wesl/core";
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
-import { type Capture, capturesOf } from "../wgsl/capture.ts";
+import { type Readout, readoutsOf } from "../wgsl/readout.ts";
 import { matchTerm, type Term, unknownTerm } from "../wgsl/terms.ts";
 
 /** The terms of every visible material, each address once. */
@@ -14,9 +14,9 @@ export function termsIn({ runs }: FramePlan): Term[] {
 /** A term as the materials of one frame have it. */
 export interface FoundTerm {
   /** Its scalars and vectors. */
-  readonly leaves: readonly Capture[];
+  readonly leaves: readonly Readout[];
   /** The same for one run, whose slots may differ. Undefined if its material lacks the term. */
-  capturesIn(run: Run): readonly Capture[] | undefined;
+  readoutsIn(run: Run): readonly Readout[] | undefined;
 }
 
 /** A name is matched in each material, as a change's is, so `rim` reads that term of every part. */
@@ -36,10 +36,10 @@ export function findTerm(plan: FramePlan, name: string): FoundTerm {
   }
   const label = addresses.size > 1 ? name : undefined;
   return {
-    leaves: capturesOf(found[0], name, label),
-    capturesIn: ({ shader }) => {
+    leaves: readoutsOf(found[0], name, label),
+    readoutsIn: ({ shader }) => {
       const own = matches.get(shader);
-      return own && capturesOf(own, name, label);
+      return own && readoutsOf(own, name, label);
     },
   };
 }

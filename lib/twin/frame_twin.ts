@@ -3,7 +3,7 @@ import { TARGET_NAMES } from "../scene/drawn_textures.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
-import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
@@ -157,14 +157,14 @@ export class FrameTwin {
     }
   }
 
-  /** Reads terms of one run's material, as `captureOnGpu` does. */
-  capture(
+  /** Reads terms of one run's material, as `readTermsOnGpu` does. */
+  readTerms(
     run: Run,
-    captures: readonly Capture[],
+    readouts: readonly Readout[],
     samples: Samples,
-  ): Captured[] {
+  ): ReadoutValues[] {
     return new TappedMaterial(run.shader, this.inputsOf(run), this.options, this.watcher)
-      .capture(captures, samples);
+      .readTerms(readouts, samples);
   }
 
   /** All that is bound for a run, by name. */

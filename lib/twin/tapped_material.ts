@@ -1,5 +1,5 @@
 import type { MaterialShader } from "../scene/material_shader.ts";
-import type { Capture, Captured, Samples } from "../wgsl/capture.ts";
+import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Term } from "../wgsl/terms.ts";
 import { leavesOf, scalarsOf } from "../wgsl/types.ts";
@@ -38,10 +38,10 @@ export class TappedMaterial {
     this.#twin.batch(sample, this.#color);
   }
 
-  /** Reads terms, as `captureOnGpu` does. */
-  capture(captures: readonly Capture[], samples: Samples): Captured[] {
+  /** Reads terms, as `readTermsOnGpu` does. */
+  readTerms(readouts: readonly Readout[], samples: Samples): ReadoutValues[] {
     const count = samples.length / 3;
-    const readers = captures.map(({ request: { slot, iterations }, size }) => {
+    const readers = readouts.map(({ request: { slot, iterations }, size }) => {
       const index = this.#terms.findLastIndex((term) => term.slot <= slot);
       const term = this.#terms[index];
       const before = leavesOf(term.type).slice(0, slot - term.slot);

@@ -5,15 +5,15 @@ import { type LetSite, type Loop, type Outline, outlineEntries } from "./outline
 import { Program } from "./program.ts";
 import { leavesOf } from "./types.ts";
 
-const CAPTURE = "package::passes::capture";
+const READOUT = "package::passes::readout";
 
-/** A shader whose entries take a capture site as a further, first argument. */
+/** A shader whose entries take a readout site as a further, first argument. */
 export interface Instrumented extends Shader {
   /** For each entry, the WGSL for that argument. */
   readonly sites: readonly string[];
 }
 
-/** Makes every term offer itself for capture, so that one pipeline can read any of them. */
+/** Makes every term offer its value, so that one pipeline can read any of them. */
 export function instrument(shader: Shader): Instrumented {
   const modules = { ...shader.modules };
   const clones = new Map<Outline, string>();
@@ -23,24 +23,24 @@ export function instrument(shader: Shader): Instrumented {
     const { fn } = outline;
     const source = modules[fn.name.srcModule.modulePath].text;
     const loops = [...outline.loops.keys()];
-    const siteIn = (loop?: Loop): string => `capture_site${loop ? loops.indexOf(loop) : ""}`;
+    const siteIn = (loop?: Loop): string => `readout_site${loop ? loops.indexOf(loop) : ""}`;
     const splices: Splice[] = [];
     const insert = (at: number, text: string): number => splices.push({ start: at, end: at, text });
 
-    insert(afterToken(source, fn.name.end, "("), `${siteIn()}: ${CAPTURE}::Site, `);
+    insert(afterToken(source, fn.name.end, "("), `${siteIn()}: ${READOUT}::Site, `);
     const marks: [number, number, string][] = [];
     loops.forEach((loop, i) => {
-      const enter = `${CAPTURE}::nextIteration(${
+      const enter = `${READOUT}::nextIteration(${
         siteIn(outline.loops.get(loop))
-      }, &capture_trips${i})`;
+      }, &readout_trips${i})`;
       marks.push([afterToken(source, loop.body.start, "{"), 0, `let ${siteIn(loop)} = ${enter};`]);
-      marks.push([loop.start, 1, `var capture_trips${i} = 0u; `]);
+      marks.push([loop.start, 1, `var readout_trips${i} = 0u; `]);
     });
     for (const site of outline.sites) {
       const here = siteIn(site.loops.at(-1));
       if ("call" in site) {
         const end = afterToken(source, site.call.function.end, "(");
-        const text = `${cloneOf(site.callee)}(${CAPTURE}::advance(${here}, ${site.slot}u), `;
+        const text = `${cloneOf(site.callee)}(${READOUT}::advance(${here}, ${site.slot}u), `;
         splices.push({ start: site.call.function.start, end, text });
       } else {
         insert(site.statement.end, offers(site, here));
@@ -57,7 +57,7 @@ export function instrument(shader: Shader): Instrumented {
   const entries = outlines.map(cloneOf);
   let slot = 0;
   const sites = outlines.map(({ slotCount }) =>
-    `${CAPTURE}::Site(${(slot += slotCount) - slotCount}u, 0u)`
+    `${READOUT}::Site(${(slot += slotCount) - slotCount}u, 0u)`
   );
   return { modules, entries, sites };
 }
@@ -69,7 +69,7 @@ function offers({ statement, type, slot }: LetSite, site: string): string {
     const value = statement.name.decl.ident.originalName + leaf.access;
     const converted = isReal ? value : `${size === 1 ? "u32" : `vec${size}u`}(${value})`;
     const padded = `${isReal ? "vec4f" : "vec4u"}(${converted}${", 0".repeat(4 - size)})`;
-    return ` ${CAPTURE}::${isReal ? "offerReal" : "offerBits"}(${site}, ${slot + i}u, ${padded});`;
+    return ` ${READOUT}::${isReal ? "offerReal" : "offerBits"}(${site}, ${slot + i}u, ${padded});`;
   }).join("");
 }
 

@@ -10,7 +10,7 @@ interface Site {
   readonly label: string;
   /** The loops of this function around it, outermost first. */
   readonly loops: readonly Loop[];
-  /** Its first capture slot, counted from the function's. A slot holds one scalar or vector. */
+  /** Its first readout slot, counted from the function's. A slot holds one scalar or vector. */
   readonly slot: number;
 }
 
@@ -80,7 +80,7 @@ export function outlineEntries(program: Program): Outline[] {
         letName = letNames[lets.findIndex(({ start }) => start >= elem.start)];
       }
       for (const child of wesl.childElems(elem)) {
-        // Nothing can follow a `let` in the head of a `for`, so it cannot be captured.
+        // Nothing can follow a `let` in the head of a `for`, so it cannot be read.
         if (elem.kind === "for" && child.kind === "let") visit(child.init!, loops, letName);
         else visit(child, isLoop && child === elem.body ? [...loops, elem] : loops, letName);
       }

@@ -1,4 +1,4 @@
-import package::passes::capture::{Captured, captured, Request, wanted};
+import package::passes::readout::{kept, ReadoutValues, Request, wanted};
 import package::passes::whole_material::runMaterial;
 
 struct Sample {
@@ -11,10 +11,10 @@ var<storage> requests: array<Request>;
 // Five words for each request and sample: four components, and whether the term executed.
 var<storage, read_write> results: array<u32>;
 
-fn captureTerm(face: u32, pixel: vec2f, request: Request) -> Captured {
+fn readTerm(face: u32, pixel: vec2f, request: Request) -> ReadoutValues {
   wanted = request;
   _ = runMaterial(face, pixel);
-  return captured;
+  return kept;
 }
 
 @compute @workgroup_size(64)
@@ -22,7 +22,7 @@ fn probe(@builtin(global_invocation_id) id: vec3u) {
   if id.x >= arrayLength(&samples) {
     return;
   }
-  let found = captureTerm(samples[id.x].face, samples[id.x].pixel, requests[id.y]);
+  let found = readTerm(samples[id.x].face, samples[id.x].pixel, requests[id.y]);
   let words = bitcast<vec4u>(found.real) | found.bits;
   let at = 5u * (id.y * arrayLength(&samples) + id.x);
   results[at] = words.x;

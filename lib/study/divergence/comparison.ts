@@ -1,7 +1,7 @@
 // Compares two sides at one fragment. The twin is led: it works each term out from the other side's
 // earlier terms, so a difference shows where it enters and nowhere else.
 
-import type { Samples } from "../../wgsl/capture.ts";
+import type { Samples } from "../../wgsl/readout.ts";
 import { twinError } from "../twin_error.ts";
 import { type Excuse, FILTER_ERROR, ROUNDING_TRIALS, type Trial } from "./allowance.ts";
 import { byDataflow, type Step, type Trace } from "./steps.ts";

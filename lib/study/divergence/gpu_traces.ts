@@ -1,6 +1,6 @@
 import type { Run } from "../../scene/frame_plan.ts";
 import type { Scene } from "../../scene/scene.ts";
-import { capturesOf, MAX_LOOP_DEPTH, type Samples } from "../../wgsl/capture.ts";
+import { MAX_LOOP_DEPTH, readoutsOf, type Samples } from "../../wgsl/readout.ts";
 import { withIterations } from "../../wgsl/terms.ts";
 import type { Readings } from "../readings.ts";
 import { type Step, type Steps, type Trace, tracedShader } from "./steps.ts";
@@ -48,17 +48,17 @@ export async function observeGpu(
   const traces = fragments.map((): Trace => new Map());
   for (let first = 0; first < asked.size; first += STEPS_AT_ONCE) {
     const some = [...asked].slice(first, first + STEPS_AT_ONCE);
-    const captures = some.map(({ term, iterations }) =>
-      capturesOf(ownTerms.get(term)!.own, withIterations(term.address, iterations))
+    const readouts = some.map(({ term, iterations }) =>
+      readoutsOf(ownTerms.get(term)!.own, withIterations(term.address, iterations))
     );
-    const found = await readings.capture(scene, { ...run, shader }, captures.flat(), samples);
+    const found = await readings.readTerms(scene, { ...run, shader }, readouts.flat(), samples);
     some.forEach((step, s) => {
-      const leaves = found.splice(0, captures[s].length);
+      const leaves = found.splice(0, readouts[s].length);
       traces.forEach((trace, i) => {
         if (!leaves[0].executed[i]) return;
         const scalars: number[] = [];
         leaves.forEach(({ values }, leaf) => {
-          for (let k = 0; k < captures[s][leaf].size; k++) scalars.push(values[4 * i + k]);
+          for (let k = 0; k < readouts[s][leaf].size; k++) scalars.push(values[4 * i + k]);
         });
         trace.set(step, scalars);
       });

@@ -1,7 +1,7 @@
 import type { Run } from "../../scene/frame_plan.ts";
 import { hashOf } from "../../support/hash.ts";
 import type { FrameTwin } from "../../twin/frame_twin.ts";
-import type { Samples } from "../../wgsl/capture.ts";
+import type { Samples } from "../../wgsl/readout.ts";
 import { membersRead, resourcesOf } from "../../wgsl/link.ts";
 import type { Term } from "../../wgsl/terms.ts";
 import type { Readings } from "../readings.ts";

@@ -4,7 +4,7 @@ import type { Precision } from "../../twin/code.ts";
 import type { FrameTwin } from "../../twin/frame_twin.ts";
 import type { Watcher } from "../../twin/lookup.ts";
 import { TappedMaterial } from "../../twin/tapped_material.ts";
-import type { Samples } from "../../wgsl/capture.ts";
+import type { Samples } from "../../wgsl/readout.ts";
 import { type Steps, type Trace, tracedShader } from "./steps.ts";
 
 /** How one run of a material is interfered with. */

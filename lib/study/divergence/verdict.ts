@@ -1,7 +1,7 @@
 // From all that differs over one pixel, what comes first.
 
 import type { Run } from "../../scene/frame_plan.ts";
-import type { Samples } from "../../wgsl/capture.ts";
+import type { Samples } from "../../wgsl/readout.ts";
 import { scalarsOf } from "../../wgsl/types.ts";
 import { ROUNDING_TRIALS } from "./allowance.ts";
 import { type Comparison, distance, type Finding } from "./comparison.ts";

@@ -12,7 +12,7 @@ struct Request {
   slot: u32,
 }
 
-struct Captured {
+struct ReadoutValues {
   real: vec4f,
   bits: vec4u,
   executed: bool,
@@ -22,7 +22,7 @@ struct Captured {
 const MUTED = 0x80000000u;
 
 var<private> wanted: Request;
-var<private> captured: Captured;
+var<private> kept: ReadoutValues;
 
 fn advance(site: Site, slots: u32) -> Site {
   return Site(site.slot + slots, site.depth);
@@ -36,12 +36,12 @@ fn nextIteration(site: Site, trips: ptr<function, u32>) -> Site {
 
 fn offerReal(site: Site, slot: u32, value: vec4f) {
   let isWanted = site.slot + slot == wanted.slot;
-  captured.real = select(captured.real, value, isWanted);
-  captured.executed |= isWanted;
+  kept.real = select(kept.real, value, isWanted);
+  kept.executed |= isWanted;
 }
 
 fn offerBits(site: Site, slot: u32, value: vec4u) {
   let isWanted = site.slot + slot == wanted.slot;
-  captured.bits = select(captured.bits, value, isWanted);
-  captured.executed |= isWanted;
+  kept.bits = select(kept.bits, value, isWanted);
+  kept.executed |= isWanted;
 }

@@ -3,10 +3,10 @@ import { iterationsIn, type Term, withIterations } from "./terms.ts";
 import { leavesOf } from "./types.ts";
 
 /** One scalar or vector of a term, in one iteration of the loops around it. */
-export interface Capture {
+export interface Readout {
   /** The term's address with its iterations filled in, then the member or column if any. */
   readonly label: string;
-  /** The `Request` of the capture shader. */
+  /** The `Request` of the readout shader. */
   readonly request: { readonly slot: number; readonly iterations: readonly number[] };
   readonly scalar: wesl.ScalarType;
   readonly size: number;
@@ -15,16 +15,16 @@ export interface Capture {
 /** Faces, and the pixel positions at which to shade them, as face, x and y in turn. */
 export type Samples = Float64Array;
 
-/** What one capture found: four numbers for each sample, and whether the term executed there. */
-export interface Captured {
+/** What one readout found: four numbers for each sample, and whether the term executed there. */
+export interface ReadoutValues {
   readonly values: Float64Array;
   readonly executed: Uint8Array;
 }
 
 export const MAX_LOOP_DEPTH = 4;
 
-/** The captures that read a term. `name` is how it was asked for, and gives the iterations. */
-export function capturesOf(term: Term, name: string, label?: string): Capture[] {
+/** The readouts that read a term. `name` is how it was asked for, and gives the iterations. */
+export function readoutsOf(term: Term, name: string, label?: string): Readout[] {
   const iterations = iterationsIn(name);
   if (term.loopDepth > MAX_LOOP_DEPTH) {
     throw new RangeError(
