@@ -54,7 +54,7 @@ Deno.test("the first divergence has both values, the input that differs, and the
   );
   const [row] = found.rows;
   assert.deepEqual(
-    [brief(row), row.first, row.second, row.difference, row.next, row.identicalInputs],
+    [brief(row), row.value, row.otherValue, row.difference, row.nextCause, row.identicalInputs],
     ["differs own.late", 6, 12, -6, "shade()", true],
   );
   assert.match(row.note!, /inputs that differ: .*parameters\.gain/);
@@ -66,6 +66,7 @@ Deno.test("the first divergence has both values, the input that differs, and the
     1,
     undefined,
   ]);
+  assert.equal(summary.note, row.note);
   assert.equal(only((await own.divergence(own, points)).rows), "same null");
 });
 
@@ -73,10 +74,10 @@ Deno.test("loops are followed in the order in which they run, and so are terms t
   assert.equal(only(await between(own, set("bump", 1))), "differs own.tap[1][1]/halve.half");
   assert.equal(only(await between(own, set("bump", 1), set("lift", 1))), "differs own.tail[0]");
   const [fewer] = await between(own, set("trips", 2));
-  assert.deepEqual([fewer.term, fewer.first, fewer.second], ["own.head[2]", 3, null]);
+  assert.deepEqual([fewer.term, fewer.value, fewer.otherValue], ["own.head[2]", 3, null]);
   assert.match(fewer.note!, /executed only in this frame/);
   const [more] = await between(own, set("extra", 1));
-  assert.deepEqual([more.term, more.first, more.second], ["own.bonus", null, 1]);
+  assert.deepEqual([more.term, more.value, more.otherValue], ["own.bonus", null, 1]);
 });
 
 Deno.test("a term that one shader lacks is no divergence by itself, but is named beside one", async () => {
@@ -86,6 +87,8 @@ Deno.test("a term that one shader lacks is no divergence by itself, but is named
   const [row] = await between(own, halving(3));
   assert.equal(row.term, "own.tap[0][0]");
   assert.match(row.note!, /only in this frame: .*halve\.half; only in the other: .*halve\.part/);
+  const [edited] = await between(own, change.term("early", "0.5"));
+  assert.deepEqual([edited.term, edited.note], ["own.early", "the code differs"]);
 });
 
 Deno.test("rounding in an early term hides no later cause, even where it is magnified", async () => {
@@ -104,12 +107,12 @@ Deno.test("what enters outside any term is named: a return, the surface, visibil
   const [lit] = await between(own, change.light({ intensity: 2 }));
   assert.deepEqual([lit.term, lit.note], ["shade()", "inputs that differ: light.color"]);
   const moved = await between(own, change.camera({ position: [0.2, 0, 1] }), set("gain", 2));
-  assert.deepEqual([only(moved), moved[0].next, moved[0].identicalInputs], [
+  assert.deepEqual([only(moved), moved[0].nextCause, moved[0].identicalInputs], [
     "differs surface",
     "own.late",
     false,
   ]);
-  assert.match(moved[0].note!, /inputs are not identical/);
+  assert.match(moved[0].note!, /visibility was redrawn/);
   const hidden = await own.with(change.state({ visible: false }));
   const [gone] = (await own.divergence(hidden, points)).rows;
   assert.deepEqual([gone.term, gone.note!.split(";")[0]], ["visibility", "hidden in the other"]);
@@ -138,6 +141,7 @@ Deno.test("a layer in front is searched too", async () => {
 Deno.test("bad input to a divergence is refused", async () => {
   await assert.rejects(own.divergence(own.with() as never, points), /not a frame/);
   await assert.rejects(own.divergence(own, []), /at least one point/);
+  await assert.rejects(own.twinDivergence(own as never, points as never), /use these points/);
   await assert.rejects(own.twinDivergence(points, { tolerance: -1 }), /tolerance/);
   await assert.rejects(
     own.divergence(await lab.render(stage([[quad("other")]])), points),

@@ -38,6 +38,7 @@ Deno.test("a history says which test each fragment failed, and what stopped or o
   ]);
   assertNear(rows.slice(0, 6).map((row) => row.distance), [1.2, 1, 1.1, 0.9, 0.7, 0.8]);
   assertNear(rows.map(after), [[...RED, 1], ...Array(6).fill([...GREEN, 1])]);
+  assert.equal(rows[4].note, "its coverage is under the cutoff of 0.5");
   assertNear([rows[2].b, rows[4].coverage], [1, 0.25]);
   assert.deepEqual([rows[3].r, rows[3].side, rows[3].triangle], [null, "front", 0]);
   assert.equal((await rowsAt(frame, 36, 38))[0].triangle, 1);
@@ -90,9 +91,12 @@ Deno.test("a hidden point has a history, an empty pixel only its store, and bad 
   const away = await bare.with(change.camera({ target: [0, 0, 2] }));
   assert.deepEqual([...(await away.history([point])).array("outcome")], ["off screen"]);
   for (const [x, y] of [[64, 0], [0, -1], [1.5, 2]]) {
-    await assert.rejects(bare.history(x, y), /Cannot give the history of these pixels of 64×64/);
+    await assert.rejects(bare.history(x, y), /[xy] must be a whole number from 0 to 63/);
   }
-  await assert.rejects(bare.history([]), /at least one point/);
+  for (const places of [[], [5, 6], [{ x: 5, y: 6 }], point, undefined]) {
+    await assert.rejects(bare.history(places as never), /give x and y, or a list of pixels/);
+  }
+  await assert.rejects(bare.history(5, 6, { precison: "float32" } as never), /precison/);
 });
 
 Deno.test("a floor that passes behind the eye is in the history", async () => {
@@ -130,22 +134,16 @@ for (const look of ["stylized", "eyes", "toon", "probes"] as const) {
     const agreed = stored.filter((row) => row.sameVisibility && !row.note);
     assert(stored.length === pixels.length && agreed.length > 0.98 * pixels.length);
     assert(rows.some(({ outcome }) => outcome === "overwritten"));
-    const worst = agreed.sort((a, b) => b.error! - a.error!).slice(0, 12);
-    if (look === "toon") {
-      assert(worst[0].error! < 1e-4, "its last pass filters no map");
-      assert.match(rows.find(({ outcome }) => outcome === "stamped")!.note!, /^rt1\.b = \d+\/255/);
-      return;
-    }
-    // What is left is the sampler's: with the GPU's lookups, the same sums give the stored pixel.
-    assert(agreed[agreed.length >> 2].error! < 0.01);
-    const points = await Promise.all(worst.map(({ x, y }) => frame.pointAt(x!, y!)));
-    const predicted = await frame.predict(points);
-    assertNear(predicted.array("twin"), worst.map((row) => after(row).slice(0, 3)), 1e-12);
+    // The twin's own sampler would be off by about 1e-3 at the median.
+    const worst = agreed.reduce((a, b) => a.error! > b.error! ? a : b);
+    assert(worst.error! < 1e-3, JSON.stringify(worst));
     assertNear(
-      predicted.array("withGpuSampler"),
-      worst.map((row) => [row.gpuR, row.gpuG, row.gpuB]),
-      1e-3,
+      after(worst),
+      await pixel(frame, worst.x!, worst.y!),
+      1e-3 * Math.max(1, ...after(worst) as number[]),
     );
+    if (look !== "toon") return;
+    assert.match(rows.find(({ outcome }) => outcome === "stamped")!.note!, /^rt1\.b = \d+\/255/);
   });
 }
 
@@ -161,4 +159,19 @@ Deno.test("a deferred surface that lost shows its own colour, and not the winner
   assertNear(after(lost), await pixel(bared, 28, 26), 0.01);
   assertNear(after(won), await pixel(frame, 28, 26), 1e-5);
   assert(lost.r! > won.r! + 0.3);
+});
+
+Deno.test("a dithered surface fails the alpha test at just the pixels that the GPU leaves empty", async () => {
+  const { parameters, state } = FAMILIES.toon;
+  const frame = await lab.render(stage([[quad("veil"), {
+    ...FAMILIES.toon,
+    parameters: { ...parameters, opacity: 0.25, clipHighlight: 0 },
+    state: { ...state, alpha: "mask" },
+  }]] as never));
+  const tile = Array.from({ length: 64 }, (_, i) => [24 + i % 8, 24 + (i >> 3)] as const);
+  const rows = (await frame.history(tile)).objects() as HistoryRow[];
+  const kept = rows.filter(({ outcome }) => outcome === "written").map(({ point }) => point);
+  assert.equal(kept.length, 16);
+  assert.deepEqual(rows.filter(({ gpuA }) => gpuA === 1).map(({ point }) => point), kept);
+  assert(rows.filter(({ outcome }) => outcome === "failed alpha").length >= 48);
 });

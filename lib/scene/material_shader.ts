@@ -124,8 +124,6 @@ export class MaterialShader {
   dependenceOf(entry: string, material: Material): Dependence {
     const program = this.pass(entry);
     const bindings = materialBindings(material);
-    const code = program.globals.filter(({ srcModule }) => srcModule.modulePath !== INPUTS)
-      .map(({ srcModule, declElem }) => srcModule.src.slice(declElem!.start, declElem!.end));
     const values = resourcesOf(program).filter(({ name }) => name in bindings).map((resource) =>
       resource.type.kind === "struct"
         ? membersRead(program, resource).map((member) =>
@@ -134,8 +132,14 @@ export class MaterialShader {
         : bindings[resource.name]
     );
     const reads = resourcesOf(program).map(({ name }) => name);
-    return { key: hashOf([code, values]), reads };
+    return { key: hashOf([codeOf(program), values]), reads };
   }
+}
+
+/** The text of each declaration that a program reaches, but for those of its slots and parameters. */
+export function codeOf(program: Program): string[] {
+  return program.globals.filter(({ srcModule }) => srcModule.modulePath !== INPUTS)
+    .map(({ srcModule, declElem }) => srcModule.src.slice(declElem!.start, declElem!.end));
 }
 
 const shaders = new RecentResults<MaterialShader>(256);

@@ -1,20 +1,24 @@
 import { z } from "zod";
+import type { Gpu } from "../render/gpu.ts";
 import { TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
-import { facesAt } from "../scene/layers.ts";
+import { facesAt, type Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import {
+  composite,
   EMPTY_PIXEL,
   type Outcome,
   pixelHistories,
+  shadeTurn,
   targetsOf,
   type Turn,
 } from "../twin/pixel_history.ts";
 import { type Pixel, PixelSet } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { placeOfFace } from "./faces.ts";
+import { withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point, type Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { twinError } from "./twin_error.ts";
@@ -60,13 +64,17 @@ const BLANK: HistoryRow = {
   error: null, sameVisibility: null, note: null,
 };
 
+/** The twin judges their values, and suggests names. */
+const OPTIONS = z.strictObject({ precision: z.string(), sampling: z.string() }).partial();
+
 /** The history of some pixels, or of those that some points lie in, whether or not they are seen there. */
 export async function history(
   readings: Readings,
   scene: Scene,
   places: readonly Point[] | readonly Pixel[],
-  options?: TwinOptions,
+  options: TwinOptions = {},
 ): Promise<HistoryRow[]> {
+  checked(OPTIONS, options, "give a history");
   const [surveyor, twin, { width, data }] = await Promise.all([
     readings.surveyor(scene),
     readings.twin(scene, options),
@@ -74,12 +82,17 @@ export async function history(
   ]);
   const pixels = pixelsOf(surveyor, scene, places);
   const among = new PixelSet(pixels.filter((pixel) => pixel !== undefined), scene.size[1]);
-  const histories = pixelHistories(twin, among, surveyor.layers);
+  const histories = pixelHistories(twin, among);
+  const allTurns = histories.flatMap(({ turns }) => turns);
+  const caveatsOf = await shadeTurns(readings.renderer.gpu, twin, allTurns, surveyor.layers);
+  for (const { turns } of histories) composite(twin, turns);
 
   return pixels.flatMap((pixel, i): HistoryRow[] => {
     if (!pixel) return [{ ...BLANK, point: i + 1 }];
     const [x, y] = pixel, blank = { ...BLANK, point: i + 1, x, y };
-    const { turns, faces, caveats } = histories[among.indexOf(x, y)];
+    const { turns, faces } = histories[among.indexOf(x, y)];
+    const caveats = turns.filter(({ face }) => faces.includes(face))
+      .reduce((flags, turn) => flags | (caveatsOf.get(turn) ?? 0), 0);
     const stored = twin.store(Float64Array.from(turns.at(-1)?.after ?? EMPTY_PIXEL));
     const [afterR, afterG, afterB, afterA] = stored;
     const onGpu = data.subarray(4 * (y * width + x)), [gpuR, gpuG, gpuB, gpuA] = onGpu;
@@ -94,15 +107,40 @@ export async function history(
   });
 }
 
+/**
+ * What reaches the pixel gets the GPU's answers to its lookups, so that the sum is the GPU's pixel.
+ * The rest keep the twin's, by which they were tested. It gives the caveats of the former.
+ */
+async function shadeTurns(
+  gpu: Gpu,
+  twin: FrameTwin,
+  turns: readonly Turn[],
+  lent: Layers,
+): Promise<Map<Turn, number>> {
+  const shade = (turn: Turn): number[] => shadeTurn(twin, turn, lent);
+  const { laid = [], others = [] } = Object.groupBy(
+    turns.filter(({ outcome }) => outcome !== "culled"),
+    ({ outcome }) => ["written", "overwritten", "blended"].includes(outcome) ? "laid" : "others",
+  );
+  for (const turn of others) turn.shaded = shade(turn);
+  const sampled = await withGpuSampler(gpu, twin, laid, shade);
+  laid.forEach((turn, i) => turn.shaded = sampled[i].result);
+  return new Map(laid.map((turn, i) => [turn, sampled[i].caveats]));
+}
+
 /** Undefined for a point that is off screen. */
 function pixelsOf(
   surveyor: Surveyor,
   { size }: Scene,
   places: readonly Point[] | readonly Pixel[],
 ): (Pixel | undefined)[] {
-  if (Array.isArray(places?.[0])) {
-    const pixel = z.tuple([z.int().min(0).lt(size[0]), z.int().min(0).lt(size[1])]);
-    return checked(z.array(pixel), places, `give the history of these pixels of ${size.join("×")}`);
+  if (!(places?.[0] as Point | undefined)?.part) {
+    const [column, row] = size.map((extent, axis) =>
+      z.int(`${"xy"[axis]} must be a whole number from 0 to ${extent - 1}`).min(0).lt(extent)
+    );
+    const wanted = "give x and y, or a list of pixels as [x, y], or a list of points";
+    const pixels = z.array(z.tuple([column, row], wanted), wanted).min(1);
+    return checked(pixels, places, "give a history");
   }
   return checkPoints(places as Point[]).map((point) => {
     const [x, y, distance] = surveyor.locate(point);
@@ -117,7 +155,7 @@ function rowOf(
   { pass, face, outcome, by, shaded, after: [afterR, afterG, afterB, afterA] }: Turn,
   blank: HistoryRow & { x: number; y: number },
 ): HistoryRow {
-  const { alpha } = twin.runOf(face).state;
+  const { alpha, cutoff } = twin.runOf(face).state;
   const hasColor = shaded && pass !== "prepass" && alpha !== "stamp";
   const [r, g, b] = hasColor ? shaded : [null, null, null];
   const { part, triangle, side } = placeOfFace(twin.plan, face);
@@ -128,7 +166,8 @@ function rowOf(
     distance: distanceOf(surveyor.twin, face, blank.x, blank.y),
     outcome, byPart: other?.part ?? null, byTriangle: other?.triangle ?? null,
     coverage: shaded?.[3] ?? null, r, g, b, afterR, afterG, afterB, afterA,
-    note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y) : null,
+    note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y)
+      : outcome === "failed alpha" ? `its coverage is under the cutoff of ${cutoff}` : null,
   };
 }
 

@@ -12,6 +12,7 @@ export type Outcome = Failure | "wrote depth" | "overwritten" | "written" | "ble
 
 /** One fragment's turn at a pixel. Colours are scene-linear RGBA. */
 export interface Turn {
+  readonly pixel: Pixel;
   readonly pass: TestedFragment["pass"];
   readonly face: number;
   outcome: Outcome;
@@ -27,31 +28,27 @@ export interface PixelHistory {
   readonly turns: readonly Turn[];
   /** The faces that are left, from the back. */
   readonly faces: Uint32Array;
-  /** The flags of the lookups that shade those. */
-  readonly caveats: number;
 }
 
 export const EMPTY_PIXEL: readonly number[] = [0, 0, 0, 0];
 
-/** A history for each pixel of a set. `lent` are the faces from which the twin's G-buffer was filled. */
-export function pixelHistories(twin: FrameTwin, among: PixelSet, lent: Layers): PixelHistory[] {
+/** A history for each pixel of a set, with no colours yet. */
+export function pixelHistories(twin: FrameTwin, among: PixelSet): PixelHistory[] {
   const { pixels } = among;
   const fragments = pixels.map((): TestedFragment[] => []);
   const left = twin.rasterise({ among, onFragment: (at, one) => fragments[at].push(one) });
-  return pixels.map((at, i) => {
-    const [turns, faces] = [turnsOf(twin, at, inOrderLaid(fragments[i])), facesAt(left, i, 0)];
-    let caveats = 0;
-    for (const turn of turns) {
-      if (turn.outcome === "culled") continue;
-      twin.watcher.caveats = 0;
-      turn.shaded = isDeferred(twin, turn) && turn.face !== facesAt(lent, ...at)[0]
-        ? shadeFromOwnTargets(twin, turn.face, at)
-        : twin.shadeFragment(turn.face, ...at);
-      if (faces.includes(turn.face)) caveats |= twin.watcher.caveats;
-    }
-    composite(twin, turns);
-    return { turns, faces, caveats };
-  });
+  return pixels.map((pixel, i) => ({
+    turns: turnsOf(twin, pixel, inOrderLaid(fragments[i])),
+    faces: facesAt(left, i, 0),
+  }));
+}
+
+/** A fragment's colour and coverage. `lent` are the faces from which the twin's G-buffer was filled. */
+export function shadeTurn(twin: FrameTwin, turn: Turn, lent: Layers): number[] {
+  const { face, pixel } = turn;
+  return isDeferred(twin, turn) && face !== facesAt(lent, ...pixel)[0]
+    ? shadeFromOwnTargets(twin, face, pixel)
+    : twin.shadeFragment(face, ...pixel);
 }
 
 /** What a fragment gives each target of the G-buffer. */
@@ -92,10 +89,11 @@ function inOrderLaid(fragments: readonly TestedFragment[]): TestedFragment[] {
   return [...fragments.filter(({ pass }) => pass !== "blended"), ...blended];
 }
 
-function turnsOf(twin: FrameTwin, [x, y]: Pixel, fragments: readonly TestedFragment[]): Turn[] {
+function turnsOf(twin: FrameTwin, pixel: Pixel, fragments: readonly TestedFragment[]): Turn[] {
+  const [x, y] = pixel;
   let depthFace: number | undefined, written: Turn | undefined;
   return fragments.map(({ pass, face, failure, writesDepth, stencilFace }) => {
-    const turn: Turn = { pass, face, outcome: failure ?? PASSED[pass], after: EMPTY_PIXEL };
+    const turn: Turn = { pixel, pass, face, outcome: failure ?? PASSED[pass], after: EMPTY_PIXEL };
     if (failure === "failed depth") turn.by = depthFace;
     if (failure === "failed stencil" && stencilFace !== NO_FACE) turn.by = stencilFace;
     if (failure) return turn;
@@ -114,7 +112,8 @@ function turnsOf(twin: FrameTwin, [x, y]: Pixel, fragments: readonly TestedFragm
 
 const PASSED = { prepass: "wrote depth", opaque: "written", blended: "blended" } as const;
 
-function composite(twin: FrameTwin, turns: readonly Turn[]): void {
+/** Fills in `after`, once the turns are shaded. */
+export function composite(twin: FrameTwin, turns: readonly Turn[]): void {
   const blend = twin.shared("passes::composite::blend");
   let color = EMPTY_PIXEL;
   for (const turn of turns) {

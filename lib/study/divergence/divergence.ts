@@ -37,12 +37,12 @@ export async function firstDivergences(
   options: DivergenceOptions = {},
 ): Promise<DivergenceRow[]> {
   const isGpu = leader === "gpu";
+  points = checkPoints(points);
   const { tolerance = isGpu ? 1e-4 : 1e-6, sampling } = checked(
     OPTIONS,
     options,
     "find the divergence",
   );
-  points = checkPoints(points);
   checkSameMeshes(...scenes, "find where two frames diverge");
   const both = <T>(read: (scene: Scene) => Promise<T>): Promise<Both<T>> =>
     Promise.all([read(scenes[0]), read(scenes[1])]);

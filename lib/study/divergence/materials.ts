@@ -1,4 +1,5 @@
 import type { Run } from "../../scene/frame_plan.ts";
+import { codeOf } from "../../scene/material_shader.ts";
 import { hashOf } from "../../support/hash.ts";
 import type { FrameTwin } from "../../twin/frame_twin.ts";
 import type { Samples } from "../../wgsl/readout.ts";
@@ -22,12 +23,16 @@ export class MaterialPair {
   readonly #shared: ReadonlySet<Term>;
   /** The terms that only one side's shader has, or has with that type. */
   readonly unshared: Both<readonly string[]>;
+  /** Whether an edit, or another material, gives the two sides other WGSL. */
+  readonly codeDiffers: boolean;
   #inputs?: string[];
 
   constructor(private readonly twins: Both<FrameTwin>, readonly runs: Both<Run>) {
     const [first, second] = runs.map(({ shader }) => tracedShader(shader).terms);
     const steps = this.#steps = new Steps(second);
     this.#tracers = [new Tracer(twins[0], runs[0], steps), new Tracer(twins[1], runs[1], steps)];
+    const [code, otherCode] = runs.map(({ shader }) => codeOf(shader.program).join());
+    this.codeDiffers = code !== otherCode;
     const matches = steps.match(first);
     this.#shared = new Set(matches.flatMap((index) => index === undefined ? [] : second[index]));
     this.unshared = [

@@ -20,15 +20,15 @@ export interface DivergenceRow {
   /** The part whose fragment holds the term. */
   readonly layer: string | null;
   /** This frame's value and the other's, or the GPU's and the twin's. Null where the term did not execute. */
-  readonly first: number | null;
-  readonly second: number | null;
-  /** `first − second`. */
+  readonly value: number | null;
+  readonly otherValue: number | null;
+  /** `value − otherValue`. */
   readonly difference: number | null;
-  /** How far float32 moves `second` from float64. */
+  /** How far float32 moves `otherValue` from float64. */
   readonly rounding: number | null;
   /** The next term that differs by itself, and not because an earlier one does. */
-  readonly next: string | null;
-  /** The largest `|first − second| / max(1, |second|)` over the stored pixel's scene-linear channels. */
+  readonly nextCause: string | null;
+  /** The error of `checkTwin` between the two sides, over the stored pixel's scene-linear channels. */
   readonly pixelError: number | null;
   readonly identicalInputs: boolean;
   readonly note: string | null;
@@ -41,6 +41,8 @@ export interface DivergenceSummaryRow
   readonly share: number;
   readonly largestDifference: number | null;
   readonly largestPixelError: number | null;
+  /** The commonest among them. */
+  readonly note: string | null;
 }
 
 interface Place extends Pick<DivergenceRow, "point" | "part" | "identicalInputs"> {
@@ -61,8 +63,8 @@ export function rowOf(
     magnified: "ill-conditioned",
     sampler: "sampler",
   } as const;
-  const [first = null, second = null] = found?.values ?? [];
-  const notes = [unseen, found?.note, !identicalInputs && "inputs are not identical"];
+  const [value = null, otherValue = null] = found?.values ?? [];
+  const notes = [unseen, found?.note, !identicalInputs && "visibility was redrawn"];
   return {
     point,
     part,
@@ -72,11 +74,12 @@ export function rowOf(
     term: found?.term ?? null,
     component: found?.component ?? null,
     layer: found?.layer ?? null,
-    first,
-    second,
-    difference: first === null || second === null ? null : first - second,
+    value,
+    otherValue,
+    difference: value === null || otherValue === null ? null : value - otherValue,
     rounding: found?.rounding ?? null,
-    next: inOrder.find(({ kind, term }) => kind === "cause" && term !== found!.term)?.term ?? null,
+    nextCause: inOrder.find(({ kind, term }) => kind === "cause" && term !== found!.term)?.term ??
+      null,
     pixelError: pixelError ?? null,
     identicalInputs,
     note: notes.filter(Boolean).join("; ") || null,
@@ -100,6 +103,8 @@ export function summarise(rows: readonly DivergenceRow[]): DivergenceSummaryRow[
       largestDifference: largest(some.map(({ difference }) => difference)),
       largestPixelError: largest(some.map(({ pixelError }) => pixelError)),
       identicalInputs: some[0].identicalInputs,
+      note: [...Map.groupBy(some, ({ note }) => note).values()]
+        .reduce((most, alike) => alike.length > most.length ? alike : most)[0].note,
     }))
     .sort((a, b) =>
       GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict) || b.points - a.points

@@ -85,6 +85,7 @@ export function candidateOf(finding: Finding, layer: Layer, sides: Both<string>)
     const notes = [
       a && b ? "" : `it executed only in ${sides[a ? 0 : 1]}`,
       kind === "magnified" ? MAGNIFIED[excuse] : "",
+      kind === "sampler" ? "no fault: the GPU filters within its allowance" : "",
       ...kind === "cause" && step.kind !== "surface" ? suspectsIn(materials, sides) : [],
     ];
     const trials = kind === "magnified" ? ROUNDING_TRIALS : ROUNDING_TRIALS.slice(0, 1);
@@ -101,15 +102,17 @@ export function candidateOf(finding: Finding, layer: Layer, sides: Both<string>)
   return { kind, term: step.name, rank: rankOf(step.role, isOwn, materials.runs[0]), describe };
 }
 
-function suspectsIn({ differingInputs, unshared }: MaterialPair, sides: Both<string>): string[] {
+function suspectsIn(materials: MaterialPair, sides: Both<string>): string[] {
+  const { differingInputs, unshared, codeDiffers } = materials;
   const lists: [string, readonly string[]][] = [
     ["inputs that differ", differingInputs],
     [`only in ${sides[0]}`, unshared[0]],
     [`only in ${sides[1]}`, unshared[1]],
   ];
   const SHOWN = 4;
-  return lists.filter(([, names]) => names.length > 0).map(([title, names]) =>
+  const named = lists.filter(([, names]) => names.length > 0).map(([title, names]) =>
     `${title}: ${names.slice(0, SHOWN).join(", ")}` +
     (names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "")
   );
+  return codeDiffers ? ["the code differs", ...named] : named;
 }
