@@ -138,6 +138,20 @@ Deno.test("a layer in front is searched too", async () => {
   assert.deepEqual(await found(change.state({ visible: false }, parts)), ["visibility", "glass"]);
 });
 
+Deno.test("a point that the other frame discards diverges in its coverage, whichever is opaque", async () => {
+  const solid = await lab.render(stage([[quad("card"), FAMILIES.toon]]));
+  const gone = await solid.with(
+    change.state({ alpha: "mask" }),
+    set("opacity", 0),
+    set("clipHighlight", 0),
+  );
+  for (const [a, b] of [[solid, gone], [gone, solid]]) {
+    const [row] = (await a.divergence(b, points)).rows;
+    assert.match(brief(row), /^differs toonCoverage\.clip/);
+    assert.doesNotMatch(row.note!, /rt\dMap/);
+  }
+});
+
 Deno.test("bad input to a divergence is refused", async () => {
   await assert.rejects(own.divergence(own.with() as never, points), /not a frame/);
   await assert.rejects(own.divergence(own, []), /at least one point/);

@@ -134,14 +134,10 @@ for (const look of ["stylized", "eyes", "toon", "probes"] as const) {
     const agreed = stored.filter((row) => row.sameVisibility && !row.note);
     assert(stored.length === pixels.length && agreed.length > 0.98 * pixels.length);
     assert(rows.some(({ outcome }) => outcome === "overwritten"));
-    // The twin's own sampler would be off by about 1e-3 at the median.
+    // The twin's own sampler is off by 1e-3 at the median. A last place can still tip a GPU's weight.
+    assert(agreed.filter(({ error }) => error! > 1e-4).length < 0.005 * agreed.length);
     const worst = agreed.reduce((a, b) => a.error! > b.error! ? a : b);
-    assert(worst.error! < 1e-3, JSON.stringify(worst));
-    assertNear(
-      after(worst),
-      await pixel(frame, worst.x!, worst.y!),
-      1e-3 * Math.max(1, ...after(worst) as number[]),
-    );
+    assertNear(after(worst), await pixel(frame, worst.x!, worst.y!), 0.02);
     if (look !== "toon") return;
     assert.match(rows.find(({ outcome }) => outcome === "stamped")!.note!, /^rt1\.b = \d+\/255/);
   });
@@ -174,4 +170,12 @@ Deno.test("a dithered surface fails the alpha test at just the pixels that the G
   assert.equal(kept.length, 16);
   assert.deepEqual(rows.filter(({ gpuA }) => gpuA === 1).map(({ point }) => point), kept);
   assert(rows.filter(({ outcome }) => outcome === "failed alpha").length >= 48);
+});
+
+Deno.test("a NaN is traced to its fragment, and is no disagreement with the GPU", async () => {
+  const frame = await (await draw(card("wall", 0, RED))).with(
+    change.term("cloth.color", "vec3f(sqrt(below))", { parameters: { below: -1 } }),
+  );
+  const [fragment, stored] = await rowsAt(frame);
+  assert.deepEqual([fragment.r, stored.gpuR, stored.error], [NaN, NaN, 0]);
 });

@@ -21,7 +21,7 @@ import { placeOfFace } from "./faces.ts";
 import { withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point, type Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
-import { twinError } from "./twin_error.ts";
+import { errorOf } from "./twin_error.ts";
 
 type Channels = "R" | "G" | "B" | "A";
 
@@ -95,14 +95,14 @@ export async function history(
       .reduce((flags, turn) => flags | (caveatsOf.get(turn) ?? 0), 0);
     const stored = twin.store(Float64Array.from(turns.at(-1)?.after ?? EMPTY_PIXEL));
     const [afterR, afterG, afterB, afterA] = stored;
-    const onGpu = data.subarray(4 * (y * width + x)), [gpuR, gpuG, gpuB, gpuA] = onGpu;
+    const [gpuR, gpuG, gpuB, gpuA] = data.subarray(4 * (y * width + x));
     const gpuFaces = facesAt(surveyor.layers, x, y);
     const sameVisibility = faces.join() === gpuFaces.join();
     const notes = [sameVisibility ? null : disagreement(twin, gpuFaces), describeCaveats(caveats)];
     // deno-fmt-ignore
     return [...turns.map((turn) => rowOf(surveyor, twin, turn, blank)), {
       ...blank, pass: "store", outcome: "stored", afterR, afterG, afterB, afterA, gpuR, gpuG, gpuB, gpuA,
-      error: twinError(onGpu, stored), sameVisibility, note: notes.filter(Boolean).join("; ") || null,
+      error: errorOf([gpuR, gpuG, gpuB, gpuA], [...stored]), sameVisibility, note: notes.filter(Boolean).join("; ") || null,
     }];
   });
 }

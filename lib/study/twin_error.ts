@@ -11,3 +11,15 @@ export function twinError(
   }
   return Number.isNaN(error) ? Infinity : error;
 }
+
+/** NaN equals NaN, and is infinitely far from any number. */
+export function distance(a: number, b: number): number {
+  if (a === b || Object.is(a, b)) return 0;
+  return Number.isNaN(a - b) ? Infinity : Math.abs(a - b);
+}
+
+/** The error of `checkTwin`, but sides that are alike in not being finite, or in not executing, agree. */
+export function errorOf(a?: readonly number[], b?: readonly number[]): number {
+  if (!a || !b) return a === b ? 0 : Infinity;
+  return a.every((value, k) => distance(value, b[k]) === 0) ? 0 : twinError(a, b, 0, a.length);
+}

@@ -2,7 +2,7 @@
 // earlier terms, so a difference shows where it enters and nowhere else.
 
 import type { Samples } from "../../wgsl/readout.ts";
-import { twinError } from "../twin_error.ts";
+import { distance, errorOf } from "../twin_error.ts";
 import { type Excuse, FILTER_ERROR, ROUNDING_TRIALS, type Trial } from "./allowance.ts";
 import { byDataflow, type Step, type Trace } from "./steps.ts";
 import type { Tracer } from "./tracer.ts";
@@ -30,18 +30,6 @@ type Values = readonly number[] | undefined;
 
 /** A result that is off by more than so many times what was allowed on the way is ill-conditioned. */
 const MOST_GAIN = 16;
-
-/** NaN equals NaN, and is infinitely far from any number. */
-export function distance(a: number, b: number): number {
-  if (a === b || Object.is(a, b)) return 0;
-  return Number.isNaN(a - b) ? Infinity : Math.abs(a - b);
-}
-
-/** The error of `checkTwin`, but sides that are alike in not being finite, or in not executing, agree. */
-export function errorOf(a: Values, b: Values): number {
-  if (!a || !b) return a === b ? 0 : Infinity;
-  return a.every((value, k) => distance(value, b[k]) === 0) ? 0 : twinError(a, b, 0, a.length);
-}
 
 export class Comparison {
   /** In dataflow order within each of the material's functions. */

@@ -9,7 +9,7 @@ import { placeOfFace } from "../faces.ts";
 import { checkPoints, checkSameMeshes, type Point } from "../points.ts";
 import type { Readings } from "../readings.ts";
 import { farthest, stepCounter } from "../steps.ts";
-import { errorOf } from "./comparison.ts";
+import { errorOf } from "../twin_error.ts";
 import { MaterialPair } from "./materials.ts";
 import { type Both, pairer, type Pairing } from "./pairing.ts";
 import { type Colors, drawingDifferences, pixelDifference } from "./pixel.ts";

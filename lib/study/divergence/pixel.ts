@@ -2,8 +2,8 @@
 
 import type { FrameTwin } from "../../twin/frame_twin.ts";
 import { placeOfFace } from "../faces.ts";
+import { distance, errorOf } from "../twin_error.ts";
 import { ROUNDING_TRIALS } from "./allowance.ts";
-import { distance, errorOf } from "./comparison.ts";
 import type { Both, Pairing } from "./pairing.ts";
 import { type Candidate, candidateOf, type Difference, type Layer, rankOf } from "./verdict.ts";
 
@@ -25,12 +25,12 @@ export function drawingDifferences(
   const add = (term: string, note: string, layer?: string, rank = Infinity): number =>
     found.push(fixed(rank, { kind: "cause", term, note, layer }));
   unseen.forEach((reason, side) => {
-    const rank = layers[0] && rankOf("visibility", true, layers[0].materials.runs[0]);
+    const rank = layers[0] && rankOf("visibility", true, layers[0].materials.runs);
     if (reason) add("visibility", `${reason} in ${sides[side]}`, undefined, rank);
   });
   for (const { side, face } of lone) {
     const { part } = placeOfFace(twins[side].plan, face);
-    const rank = rankOf("visibility", false, twins[side].runOf(face));
+    const rank = rankOf("visibility", false, [twins[side].runOf(face)]);
     add("visibility", `only ${sides[side]} has a layer of ${part} here`, part, rank);
   }
   if (!isInOrder) add("visibility", "its layers lie in another order");
@@ -40,7 +40,7 @@ export function drawingDifferences(
         ? `a stamp of ${stampChannels.join(" ")} from ${cutoff}`
         : alpha.replace("mask", "opaque")
     );
-    if (a !== b) add("blending", `${a} against ${b}`, part, rankOf("visibility", isOwn, runs[0]));
+    if (a !== b) add("blending", `${a} against ${b}`, part, rankOf("visibility", isOwn, runs));
   }
   const [a, b] = twins.map(({ plan }) => plan.scene.target);
   if (a !== b) add("target", `${a} against ${b}`);

@@ -1,10 +1,12 @@
 // From all that differs over one pixel, what comes first.
 
+import { isTargetMap } from "../../scene/drawn_textures.ts";
 import type { Run } from "../../scene/frame_plan.ts";
 import type { Samples } from "../../wgsl/readout.ts";
 import { scalarsOf } from "../../wgsl/types.ts";
+import { distance } from "../twin_error.ts";
 import { ROUNDING_TRIALS } from "./allowance.ts";
-import { type Comparison, distance, type Finding } from "./comparison.ts";
+import type { Comparison, Finding } from "./comparison.ts";
 import type { MaterialPair } from "./materials.ts";
 import type { Both } from "./pairing.ts";
 import type { Role } from "./steps.ts";
@@ -49,10 +51,13 @@ const STAGES = [
   "unused",
 ] as const;
 
-export function rankOf(stage: Role | "visibility", isOwn: boolean, { state }: Run): number {
+/** A function that none of `runs` calls comes last. */
+export function rankOf(stage: Role | "visibility", isOwn: boolean, runs: readonly Run[]): number {
   const place = STAGES.indexOf(stage) / STAGES.length;
-  const isStamp = state.alpha === "stamp";
-  if (stage === "coverage" ? state.alpha === "opaque" : stage === "shade" && isStamp) {
+  const [isOpaque, isStamp] = ["opaque", "stamp"].map((mode) =>
+    runs.every(({ state }) => state.alpha === mode)
+  );
+  if (stage === "coverage" ? isOpaque : stage === "shade" && isStamp) {
     return STAGES.indexOf("unused");
   }
   return isOwn
@@ -85,8 +90,8 @@ export function candidateOf(finding: Finding, layer: Layer, sides: Both<string>)
     const notes = [
       a && b ? "" : `it executed only in ${sides[a ? 0 : 1]}`,
       kind === "magnified" ? MAGNIFIED[excuse] : "",
-      kind === "sampler" ? "no fault: the GPU filters within its allowance" : "",
-      ...kind === "cause" && step.kind !== "surface" ? suspectsIn(materials, sides) : [],
+      kind === "sampler" ? "the samplers differ by no more than is allowed" : "",
+      ...kind === "cause" && step.kind !== "surface" ? suspectsIn(materials, step.role, sides) : [],
     ];
     const trials = kind === "magnified" ? ROUNDING_TRIALS : ROUNDING_TRIALS.slice(0, 1);
     return {
@@ -99,13 +104,17 @@ export function candidateOf(finding: Finding, layer: Layer, sides: Both<string>)
       note: notes.filter(Boolean).join("; ") || undefined,
     };
   };
-  return { kind, term: step.name, rank: rankOf(step.role, isOwn, materials.runs[0]), describe };
+  return { kind, term: step.name, rank: rankOf(step.role, isOwn, materials.runs), describe };
 }
 
-function suspectsIn(materials: MaterialPair, sides: Both<string>): string[] {
+function suspectsIn(materials: MaterialPair, role: Role, sides: Both<string>): string[] {
   const { differingInputs, unshared, codeDiffers } = materials;
   const lists: [string, readonly string[]][] = [
-    ["inputs that differ", differingInputs],
+    // The G-buffer follows from the other functions, and only `shade` reads it.
+    [
+      "inputs that differ",
+      differingInputs.filter((name) => role === "shade" || !isTargetMap(name)),
+    ],
     [`only in ${sides[0]}`, unshared[0]],
     [`only in ${sides[1]}`, unshared[1]],
   ];
