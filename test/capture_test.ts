@@ -95,8 +95,18 @@ Deno.test("a target that is stored upside down gives its own rows, and an uprigh
       await rewrite(path, (old, x, y, k) => old[4 * ((109 - y) * 140 + x) + k]);
     }
     await assertCarries(files, (x, y) => [x, 109 - y]);
-    const { camera } = applyChanges(frame.scene, (await lab.capture(files)).camera(frame));
+    const capture = await lab.capture(files);
+    const { camera } = applyChanges(frame.scene, capture.camera(frame));
     assertNear([camera.position, camera.roll], [other.scene.camera.position, 0], 1e-3);
+    assert((await lab.compare(capture, other)).rmse! < 1e-6);
+    const cropOf = async (reference: typeof capture) =>
+      (await (await lab.experiment({ reference, baseline: other, variants: { other }, points }))
+        .crops({ around: [60, 30], size: 40 })).png;
+    await planted(
+      other,
+      async (upright) =>
+        assert.deepEqual(await cropOf(capture), await cropOf(await lab.capture(upright))),
+    );
   }));
 
 Deno.test("a draw that used part of its target needs its viewport", () =>
@@ -394,3 +404,62 @@ Deno.test("a draw whose every triangle has a mirrored twin still gives its camer
       for (const { point, x } of shown) assertNear(x, wanted[point - 1].toX - 0.5, 0.501);
     }
   }));
+
+Deno.test("a comparison refuses a capture whose meshes show another camera", () =>
+  planted(other, async (files) => {
+    const turned = await other.with(change.camera({ position: [0.6, 0.4, 2.6] }));
+    await assert.rejects(
+      lab.compare(await lab.capture(files), turned),
+      /camera moves the model by \d/,
+    );
+    assert((await lab.compare(await lab.capture({ ...files, meshes: [] }), turned)).rmse! > 0.01);
+  }));
+
+Deno.test("a blended draw alone is placed by the colour's edges, and never by a depth that it did not write", () =>
+  inTempFolder(async (folder) => {
+    const glass = await other.with(
+      change.state({ alpha: "blend" }, { parts: "ball" }),
+      change.parameter("opacity", 0.8),
+    );
+    const files = await glass.plant({ folder, part: "ball" });
+    const onBall = await glass.pick({ part: "ball", count: 10 });
+    const carried = async (given: CaptureFiles) => (await lab.capture(given)).carry(onBall, glass);
+    await assert.rejects(carried(files), /If they are blended or hidden/);
+    const rows = (await glass.carry(onBall, glass)).array("toY").map(Math.floor);
+    assert.deepEqual((await carried({ ...files, depth: undefined })).array("y"), rows);
+  }));
+
+Deno.test("a camera's residual shows a mirrored mesh that is posed apart from the unique triangles", () =>
+  planted(other, async (files) => {
+    const [, ball] = files.meshes as string[];
+    await editMeshes(
+      { ...files, meshes: [ball] },
+      ([x, y, z, w, u, v]) => [x + 0.1 * w, y, z, w, u, v],
+    );
+    assert(
+      (await lab.capture({ ...files, depth: undefined, clipY: "up" })).camera(frame).residual > 1,
+    );
+  }));
+
+Deno.test("a displaced part gives the camera that drew it, and its displacement is not fitted", async () => {
+  const swollen = await lab.material(
+    `
+    fn shade(surface: Surface) -> vec3f { return abs(surface.normal); }
+    fn displace(surface: Surface) -> vec3f { return surface.position + parameters.swell * surface.normal; }`,
+    { parameters: { swell: 0.1 } },
+  );
+  const [port, game] = await Promise.all(
+    [frame, other].map((one) => one.with(change.material(swollen, { parts: "sheet" }))),
+  );
+  await assert.rejects(
+    lab.fit({ reference: game, baseline: port, parameters: ["swell"] }),
+    /would leave their pixels/,
+  );
+  await planted(game, async (files) => {
+    const camera = (await lab.capture(files)).camera(port);
+    assertNear([applyChanges(port.scene, camera).camera.position, camera.residual], [
+      other.scene.camera.position,
+      0,
+    ], 1e-3);
+  });
+});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { applyChanges, type Change, change } from "@twinshade/lab";
+import { minimise } from "../lib/study/least_squares.ts";
 import { hashOf } from "../lib/support/hash.ts";
 import { editMeshes, ELSEWHERE, still } from "./support/capture.ts";
 import { assertNear, inTempFolder, lab } from "./support/lab.ts";
@@ -140,7 +141,11 @@ Deno.test("a fit says which parameters it cannot tell apart, which do nothing an
     points,
     parameters: { a: { range: [0, 0.9] }, normalScale: {} },
   });
-  assert.deepEqual([pinned.values.a, pinned.warnings], [0.9, ["a lies at the end of its range."]]);
+  assert.equal(pinned.values.a, 0.9);
+  assert.match(
+    pinned.warnings.join(" "),
+    /^An error of 1\d\.\d% is left.* a lies at the end of its range\.$/,
+  );
 });
 
 Deno.test("a fit takes luminance alone, and refuses what it cannot do", async () => {
@@ -261,4 +266,14 @@ Deno.test("a variant that is a change is applied to the baseline", async () => {
     lab.experiment({ ...sides, variants: { late: frame.with() as never } }),
     /"late" is not a frame or a change/,
   );
+});
+
+Deno.test("least squares gets down a staircase, and over a flat to a far edge", async () => {
+  const solve = async (residual: (x: number) => number[]) => {
+    const unknown = { start: 1, low: -Infinity, high: Infinity };
+    const at = ([x]: number[]) => Promise.resolve(Float64Array.from(residual(x)));
+    return (await minimise([unknown], at, () => Promise.resolve())).values[0];
+  };
+  assertNear(await solve((x) => [Math.round(8 * (x - 3)) / 8]), 3, 1 / 16);
+  assertNear(await solve((x) => [0.01 * (x - 1), Number(x < 1.5)]), 1.5, 0.11);
 });

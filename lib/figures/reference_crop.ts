@@ -55,6 +55,7 @@ export function capturePicture(
   { color: { image, domain } }: ForeignCapture,
   scene: Scene,
   box: Rectangle,
+  rowOf = (y: number): number => y,
 ): Image {
   const display = domain === "display"
     ? { ...scene.display, exposure: 0, transform: "clip" as const }
@@ -64,7 +65,7 @@ export function capturePicture(
   });
   const [pixel, shown] = [new Float64Array(4), new Float64Array(3)];
   return paint(box.width, box.height, (i) => {
-    const [x, y] = [box.x + i % box.width, box.y + Math.floor(i / box.width)];
+    const [x, y] = [box.x + i % box.width, rowOf(box.y + Math.floor(i / box.width))];
     const isInside = x >= 0 && y >= 0 && x < image.width && y < image.height;
     for (let k = 0; k < 3; k++) pixel[k] = isInside ? image.data[4 * (y * image.width + x) + k] : 0;
     // Another program's alpha need not be coverage, so only what is wholly empty shows the backdrop.
@@ -98,11 +99,13 @@ async function captureView(
     },
     crop(box) {
       const STRIDE = 4;
+      const rowOf = (y: number): number =>
+        capture.isUpsideDownFor(scene) ? capture.color.image.height - 1 - y : y;
       const shifts: number[][] = [];
       for (let y = box.y; y < box.y + box.height; y += STRIDE) {
         for (let x = box.x; x < box.x + box.width; x += STRIDE) {
           const seen = observe(x, y);
-          if (seen?.color) shifts.push([seen.x! - x, seen.y! - y]);
+          if (seen?.color) shifts.push([seen.x! - x, rowOf(seen.y!) - y]);
         }
       }
       if (shifts.length === 0) {
@@ -110,7 +113,7 @@ async function captureView(
       }
       const [dx, dy] = [0, 1].map((axis) => quantile(shifts.map((shift) => shift[axis]), 0.5));
       return Promise.resolve(
-        capturePicture(capture, scene, { ...box, x: box.x + dx, y: box.y + dy }),
+        capturePicture(capture, scene, { ...box, x: box.x + dx, y: box.y + dy }, rowOf),
       );
     },
   };

@@ -29,7 +29,7 @@ export class CapturedFrame extends ForeignCapture {
     });
   }
 
-  /** The change that gives a frame the capture's camera and size. `residual` is the median vertex's distance, in pixels, from where that puts it. */
+  /** The change that gives a frame the capture's camera and size. Nine in ten of its vertices lie within `residual` pixels of where that puts them. */
   camera(frame: Frame): Change & { readonly residual: number } {
     const found = this.viewpoint(frameOf(frame, "find the capture's camera").scene);
     if (found) return { ...found.change, residual: found.residual };

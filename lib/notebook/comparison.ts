@@ -18,6 +18,7 @@ import {
   type Metric,
   pair,
   refuseInvalid,
+  refuseOtherView,
 } from "../study/comparison.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
@@ -88,11 +89,9 @@ export class Comparison {
       refuseInvalid(checkComparable(side, role), role);
     }
     const settings = checked(COMPARE_SCHEMA, options, "compare");
-    const measured = await measure(
-      renderer,
-      pair(sides.reference, sides.test, settings),
-      settings.exposures,
-    );
+    const pairing = pair(sides.reference, sides.test, settings);
+    refuseOtherView(sides.reference, sides.test);
+    const measured = await measure(renderer, pairing, settings.exposures);
     if (measured.tally.pixels === 0) {
       throw new RangeError(
         `Cannot compare ${[settings.part].flat().join(", ")}: no pixel ${

@@ -21,6 +21,7 @@ import { type Scene, supersampled } from "../scene/scene.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { describeNonFinite, type Drawing } from "./drawing.ts";
 import type { ForeignImage } from "./foreign_image.ts";
+import { CLOSE_FIT } from "./reference.ts";
 
 export type { Exposures, Metric };
 export type Domain = ColorTarget["domain"];
@@ -88,8 +89,9 @@ export function pair(
   if (isDisplay && settings.exposures) {
     throw new RangeError("Cannot compare pictures at several exposures: leave exposures out.");
   }
+  const scenes = given.flatMap(([, one]) => "color" in one ? [] : [one.scene]);
   const sides = given.map(([role, one]): Side =>
-    "color" in one ? { image: checkImage(role, one) } : {
+    "color" in one ? { image: checkImage(role, one, scenes[0]) } : {
       scene: supersampled(one.scene, isDisplay ? settings.supersample : 1),
       isPicture: isDisplay,
     }
@@ -109,7 +111,6 @@ export function pair(
       `Cannot measure the region ${JSON.stringify(region)}: the image is ${sizes[0]}.`,
     );
   }
-  const scenes = given.flatMap(([, one]) => "color" in one ? [] : [one.scene]);
   if (part !== undefined && scenes.length === 0) {
     throw new TypeError("Cannot find a part in two images: only a frame has parts. Give a region.");
   }
@@ -174,11 +175,19 @@ export const pixelsOf = memoByIdentity(({ color: { image }, viewport }: ForeignI
     : image
 );
 
-function checkImage(role: string, side: ForeignImage): FloatImage {
+const turnedOver = memoByIdentity(({ width, height, data }: FloatImage): FloatImage => {
+  const turned = new Float32Array(data.length);
+  for (let y = 0, row = 4 * width; y < height; y++) {
+    turned.set(data.subarray(y * row, (y + 1) * row), (height - 1 - y) * row);
+  }
+  return { width, height, data: turned };
+});
+
+function checkImage(role: string, side: ForeignImage, scene?: Scene): FloatImage {
   const image = pixelsOf(side);
   const flaw = flawOf(image);
   if (flaw) throw new RangeError(`Cannot compare the ${role}, ${side.color.file.name}: ${flaw}`);
-  return image;
+  return scene && side.isUpsideDownFor?.(scene) ? turnedOver(image) : image;
 }
 
 const recentExposures = memoByIdentity((_: Renderer) => new RecentResults<Promise<Exposures>>(16));
@@ -210,6 +219,18 @@ export async function measure(
     );
   }
   return { pairing, exposures, tally, values };
+}
+
+/** Throws if one side is a capture whose meshes show that it has another camera than the other side. */
+export function refuseOtherView(a: Comparable, b: Comparable): void {
+  const [image, frame] = "color" in a ? [a, b] : [b, a];
+  const offset = "color" in image && !("color" in frame) && image.offsetFrom?.(frame.scene);
+  if (!offset || offset <= CLOSE_FIT) return;
+  throw new RangeError(
+    `Cannot compare: the capture's camera moves the model by ${
+      offset.toFixed(1)
+    } pixels from the frame's. Compare frame.with(capture.camera(frame)), or read the capture without its meshes to compare the pixels as they lie.`,
+  );
 }
 
 /** Null if there is nothing to divide by. */

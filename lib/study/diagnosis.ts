@@ -129,7 +129,10 @@ export async function runDiagnosis(
     errorBefore,
     best,
     residuals: trial.rows(start, ranked[0]?.residuals ?? start),
-    notes: [...gainNotes(trial, drawn, isFree, rows[0]?.error ?? errorBefore), ...trial.notes],
+    notes: [
+      ...gainNotes(trial, drawn, isFree, Math.min(errorBefore, rows[0]?.error ?? Infinity)),
+      ...trial.notes,
+    ],
   };
 }
 

@@ -61,6 +61,11 @@ export interface FitData {
   readonly change: Change;
 }
 
+/** A standard error over this share of a value leaves it open. */
+const LOOSEST = 0.1;
+/** The twin and a GPU differ by less than this, so more has another cause. */
+const MOST_ERROR_LEFT = 0.02;
+
 export async function runFit(
   readings: Readings,
   { parameters, ...plan }: FitPlan,
@@ -116,6 +121,10 @@ export async function runFit(
   const pinned = [...values.keys()].filter((i) =>
     [unknowns[i].low, unknowns[i].high].includes(values[i])
   );
+  const loose = [...values.keys()].filter((i) =>
+    standardErrors[i]! > LOOSEST * Math.max(Math.abs(values[i]), Math.abs(unknowns[i].start))
+  );
+  const errorAfter = meanError(residuals);
   return {
     rows: unknowns.map(({ label, start }, i) => ({
       parameter: label,
@@ -127,7 +136,7 @@ export async function runFit(
     values: Object.fromEntries(grouped(values).map((value, i) => [free[i].label, value])),
     residuals: trial.rows(trial.residuals, residuals),
     errorBefore: meanError(trial.residuals),
-    errorAfter: meanError(residuals),
+    errorAfter,
     iterations,
     warnings: [
       ...new Set(
@@ -135,6 +144,16 @@ export async function runFit(
           `${labelsOf(group)} cannot be told apart at these points: other values fit as well.`
         ),
       ),
+      ...loose.length > 0
+        ? [`These points barely settle ${labelsOf(loose)}: see the standard errors.`]
+        : [],
+      ...errorAfter > MOST_ERROR_LEFT
+        ? [
+          `An error of ${
+            (100 * errorAfter).toFixed(1)
+          }% is left, so these values may be hiding another fault, or be a local minimum.`,
+        ]
+        : [],
       ...idle.map((i) => `No point depends on ${labelsOf([i])}, so its value means nothing.`),
       ...pinned.map((i) => `${labelsOf([i])} lies at the end of its range.`),
       ...hasConverged ? [] : [`The fit was still improving after ${iterations} iterations.`],

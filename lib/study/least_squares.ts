@@ -18,14 +18,18 @@ export interface Solution {
   readonly hasConverged: boolean;
 }
 
-export const MOST_ITERATIONS = 50;
-/** Of an unknown's size. It is wide enough to step over 8-bit filter weights and G-buffers. */
-const PROBE_STEP = 0.01;
+export const MOST_ITERATIONS = 60;
+/**
+ * Of an unknown's size. The first steps over 8-bit filter weights and G-buffers. The wider ones are
+ * tried when it stalls, as it does among a shadow map's steps.
+ */
+const PROBE_STEPS = [0.01, 0.05, 0.25];
+const LEAPS = [0.1, -0.1, 0.3, -0.3, 0.6, -0.6];
 /** An unknown that is smaller than this is taken to be this large. */
 const LEAST_SIZE = 0.05;
-/** It stops when a step removes less than this share of the sum of squares. */
-const LEAST_GAIN = 1e-5;
-const MOST_DAMPING = 1e8;
+/** A step that removes less than this share of the sum of squares has stalled. */
+const LEAST_GAIN = 1e-3;
+const [LEAST_DAMPING, MOST_DAMPING] = [1e-4, 1e4];
 
 export async function minimise(
   unknowns: readonly Unknown[],
@@ -41,9 +45,11 @@ export async function minimise(
     throw new RangeError("Cannot fit from these values: some points are not finite.");
   }
 
-  async function slopesAlong(i: number): Promise<Float64Array> {
-    const step = PROBE_STEP *
-      Math.max(Math.abs(values[i]), Math.abs(unknowns[i].start), LEAST_SIZE);
+  const sizeOf = (i: number): number =>
+    Math.max(Math.abs(values[i]), Math.abs(unknowns[i].start), LEAST_SIZE);
+
+  async function slopesAlong(i: number, reach: number): Promise<Float64Array> {
+    const step = reach * sizeOf(i);
     const ends: [number, Float64Array][] = [];
     for (const end of [bounded(values[i] - step, i), bounded(values[i] + step, i)]) {
       const there = await residualsAt(values.with(i, end));
@@ -53,17 +59,32 @@ export async function minimise(
     return after.map((r, n) => (r - before[n]) / (to - from) || 0);
   }
 
-  for (let iterations = 1, damping = 1e-3;; iterations++) {
+  /** Slopes do not see a hard edge that lies some way off, so it looks along each unknown before it stops. */
+  async function leap(): Promise<boolean> {
+    for (const i of unknowns.keys()) {
+      for (const reach of LEAPS) {
+        const moved = values.with(i, bounded(values[i] + reach * sizeOf(i), i));
+        const there = await residualsAt(moved);
+        if (!(costOf(there) < (1 - LEAST_GAIN) * costOf(residuals))) continue;
+        [values, residuals] = [moved, there];
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const jacobians: Matrix[] = [];
+  for (let iterations = 1, damping = LEAST_DAMPING, probe = 0, stalls = 0;; iterations++) {
     await onIteration(iterations);
     const columns: Float64Array[] = [];
-    for (const i of unknowns.keys()) columns.push(await slopesAlong(i));
+    for (const i of unknowns.keys()) columns.push(await slopesAlong(i, PROBE_STEPS[probe]));
     const transposed = new Matrix(columns);
     const gradient = transposed.mmul(Matrix.columnVector(residuals)).to1DArray();
     // An unknown that presses on its bound stays there, and the rest move as if it were fixed.
     const isFree = gradient.map((slope, i) =>
       slope !== 0 && values[i] !== (slope > 0 ? unknowns[i].low : unknowns[i].high)
     );
-    const jacobian = transposed.transpose();
+    const jacobian = jacobians[probe] = transposed.transpose();
     const normal = transposed.mmul(jacobian);
     const cost = costOf(residuals);
     for (; damping < MOST_DAMPING && isFree.includes(true); damping *= 8) {
@@ -76,12 +97,16 @@ export async function minimise(
       const moved = values.map((value, i) => bounded(value + step[i], i));
       const there = await residualsAt(moved);
       if (!(costOf(there) < cost)) continue;
-      [values, residuals, damping] = [moved, there, Math.max(damping / 8, 1e-6)];
+      [values, residuals, damping] = [moved, there, Math.max(damping / 8, LEAST_DAMPING)];
       break;
     }
-    const hasConverged = cost - costOf(residuals) <= LEAST_GAIN * cost;
+    stalls = cost - costOf(residuals) <= LEAST_GAIN * cost ? stalls + 1 : 0;
+    if (stalls > 0) [probe, damping] = [(probe + 1) % PROBE_STEPS.length, LEAST_DAMPING];
+    if (stalls === PROBE_STEPS.length && await leap()) stalls = 0;
+    const hasConverged = stalls === PROBE_STEPS.length;
     if (hasConverged || iterations === MOST_ITERATIONS) {
-      return { values, residuals, jacobian, iterations, hasConverged };
+      // Slopes over the finest step would take a stair for a steep hill, and claim too much.
+      return { values, residuals, jacobian: jacobians[1] ?? jacobian, iterations, hasConverged };
     }
   }
 }

@@ -28,7 +28,7 @@ export interface Measured extends Foreign {
   viewpoint?(scene: Scene): Viewpoint | undefined;
 }
 
-/** The change that looks at a scene as a reference does, and how far off its median vertex then is, in pixels. */
+/** The change that looks at a scene as a reference does, and the pixels within which nine in ten vertices then lie. */
 export interface Viewpoint {
   readonly change: Change;
   readonly residual: number;

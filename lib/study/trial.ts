@@ -10,6 +10,7 @@ import { checked } from "../support/checked.ts";
 import { mean, quantile } from "../support/statistics.ts";
 import { FrameTwin } from "../twin/frame_twin.ts";
 import { displacedVertices } from "../twin/vertices.ts";
+import { hasDisplacedHost } from "./capture/counterparts.ts";
 import type { Drawing } from "./drawing.ts";
 import { lumaOf } from "./luminance.ts";
 import { pickOnEachPart } from "./pick.ts";
@@ -109,7 +110,7 @@ export class Trial {
       !viewpoint &&
       "The baseline keeps its own camera, so whatever depends on the view may differ from the reference.",
       viewpoint && viewpoint.residual > CLOSE_FIT &&
-      `No camera puts the baseline's vertices nearer than ${
+      `No camera puts nine in ten of the baseline's vertices nearer than ${
         viewpoint.residual.toFixed(1)
       } pixels to the capture's, so their poses differ.`,
       snapNote(truth),
@@ -148,12 +149,13 @@ export class Trial {
   /** A changed scene's residuals on the twin. With `keepsDrawing`, visibility and shadows stay the baseline's. */
   async residualsOf(scene: Scene, keepsDrawing = false): Promise<Float64Array> {
     const [start, plan] = [this.scene, planFrame(scene)];
+    const moved = !keepsDrawing && hasDisplacedHost(plan) ? "displaced" : "vertices";
     if (
       scene.camera !== start.camera || scene.size !== start.size ||
-      plan.keys.vertices !== planFrame(start).keys.vertices
+      plan.keys[moved] !== planFrame(start).keys[moved]
     ) {
       throw new RangeError(
-        "Cannot try a change of camera, size or pose: the points would leave their pixels.",
+        "Cannot try a change of camera, size, pose or displacement: the points would leave their pixels.",
       );
     }
     const drawn = !keepsDrawing && this.#redraws(scene) ? scene : start;

@@ -34,6 +34,10 @@ fn colorDistance(a: vec3f, b: vec3f) -> f32 {
 
 // Evidence: two fifths of the greatest distance, from green to blue, take 95% of the range.
 fn colorError(referenceOpponent: vec3f, testOpponent: vec3f) -> f32 {
+  // A fused multiply-add would leave rounding between equal colours, and the power would magnify it.
+  if all(referenceOpponent == testOpponent) {
+    return 0.0;
+  }
   let greatest = colorDistance(huntLab(vec3f(0.0, 1.0, 0.0)), huntLab(vec3f(0.0, 0.0, 1.0)));
   let share = colorDistance(perceived(referenceOpponent), perceived(testOpponent)) / greatest;
   return select(0.95 + 0.05 * (share - 0.4) / 0.6, 0.95 * share / 0.4, share < 0.4);

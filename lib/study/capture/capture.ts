@@ -1,5 +1,6 @@
 import type { ColorTarget } from "../../assets/color_target.ts";
 import type { Model } from "../../assets/model.ts";
+import { cameraView } from "../../scene/camera.ts";
 import { change } from "../../scene/change.ts";
 import { planFrame } from "../../scene/frame_plan.ts";
 import { hostsOf } from "../../scene/parts.ts";
@@ -10,6 +11,7 @@ import { CLOSE_FIT, type Measured, type Observation, type Viewpoint } from "../r
 import type { Citation } from "../source.ts";
 import type { CaptureData } from "./capture_files.ts";
 import { CapturedSurface, type Landing } from "./captured_surface.ts";
+import { hasDisplacedHost } from "./counterparts.ts";
 import { Correspondence } from "./correspondence.ts";
 
 /** One of our points in a capture. */
@@ -37,6 +39,7 @@ export class ForeignCapture implements Measured {
   readonly citation: Citation;
   readonly viewport: CaptureData["targets"]["viewport"];
   readonly #data: CaptureData;
+  #isUpsideDown?: boolean;
   readonly #surfaces = new RecentResults<CapturedSurface>(4);
   readonly #correspondenceWith = memoByIdentity((model: Model): Correspondence => {
     const { draws, v } = this.#data;
@@ -116,16 +119,41 @@ export class ForeignCapture implements Measured {
     };
   }
 
+  /** Whether the target's first row is the bottom of the picture. That takes a camera, and so meshes. */
+  isUpsideDownFor(scene: Scene): boolean {
+    if (this.#data.draws.length === 0) return false;
+    if (this.#isUpsideDown === undefined) {
+      const { counterparts: { lens }, orientation: { clipY } } = this.#surfaceIn(scene);
+      this.#isUpsideDown = lens?.isMirrored === (clipY === "up");
+    }
+    return this.#isUpsideDown;
+  }
+
+  /** How many pixels a scene's own camera moves its median vertex from the capture's, if that is known. */
+  offsetFrom(scene: Scene): number | undefined {
+    if (this.#data.draws.length === 0) return undefined;
+    return this.#surfaceIn(scene).counterparts.lens?.offsetFrom(
+      cameraView(scene.camera, scene.size, 1),
+    );
+  }
+
   #surfaceIn(scene: Scene): CapturedSurface {
     const plan = planFrame(scene);
     const states = scene.parts.map(({ material: { state } }) =>
       `${state.alpha} ${state.cull} ${state.visible}`
     );
-    return this.#surfaces.get(plan.keys.vertices + states, () => {
-      const surface = new CapturedSurface(this.correspondenceWith(scene), plan, this.#data.targets);
-      if (!this.#data.hasStatedViewport) refuseOtherAspect(surface);
-      return surface;
-    });
+    return this.#surfaces.get(
+      (hasDisplacedHost(plan) ? plan.keys.displaced : plan.keys.vertices) + states,
+      () => {
+        const surface = new CapturedSurface(
+          this.correspondenceWith(scene),
+          plan,
+          this.#data.targets,
+        );
+        if (!this.#data.hasStatedViewport) refuseOtherAspect(surface);
+        return surface;
+      },
+    );
   }
 }
 

@@ -55,11 +55,24 @@ export class CapturedSurface {
     }
     this.size = [targets.viewport.width, targets.viewport.height];
     this.counterparts = new Counterparts(correspondence, plan);
-    this.#raster = new CapturedRaster(correspondence.draws, this.size, ({ draw, triangle }) => {
-      const part = draw.matches[triangle]?.[0]?.part;
-      return part === undefined || !isBlended(plan.scene.parts[part].material.state);
+    const { draws } = correspondence;
+    const blends = ({ part }: { part: number }): boolean =>
+      isBlended(plan.scene.parts[part].material.state);
+    // A triangle with no match is taken to blend if all the rest of its draw does.
+    const blended = new Set(draws.filter(({ matches }) => {
+      const found = matches.flatMap((triplets) => triplets?.[0] ?? []);
+      return found.length > 0 && found.every(blends);
+    }));
+    this.#raster = new CapturedRaster(draws, this.size, ({ draw, triangle }) => {
+      const triplet = draw.matches[triangle]?.[0];
+      return triplet ? !blends(triplet) : !blended.has(draw);
     });
-    this.orientation = findOrientation(this.#raster, targets);
+    // Blended draws leave no depth, but do leave edges in the colour.
+    const needsBlended = !targets.depth && this.#raster.triangles.length === 0;
+    this.orientation = findOrientation(
+      needsBlended ? new CapturedRaster(draws, this.size, () => true) : this.#raster,
+      targets,
+    );
   }
 
   land(point: Point): Landing {

@@ -1,8 +1,8 @@
 // The one captured triangle that each of a posed model's triangles became.
 
 import type { FramePlan } from "../../scene/frame_plan.ts";
-import { evenly } from "../../support/statistics.ts";
-import { posedVertices } from "../../twin/vertices.ts";
+import { evenly, mean } from "../../support/statistics.ts";
+import { displacedVertices, posedVertices } from "../../twin/vertices.ts";
 import { type CapturedTriangle, type Correspondence, isUnique } from "./correspondence.ts";
 import { Lens, type VertexPair } from "./lens.ts";
 import { isDegenerate, uvsOf } from "./uv_index.ts";
@@ -30,37 +30,50 @@ export class Counterparts {
   readonly #found = new Map<number, Counterpart>();
 
   constructor(readonly correspondence: Correspondence, private readonly plan: FramePlan) {
-    this.#positions = posedVertices(plan, {}).members.position;
+    const vertices = hasDisplacedHost(plan) ? displacedVertices(plan, {}) : posedVertices(plan, {});
+    this.#positions = vertices.members.position;
     const matched = correspondence.draws.flatMap((draw) =>
       draw.matches.flatMap((triplets, triangle) => triplets?.length ? { draw, triangle } : [])
     );
     const unique = matched.filter(({ draw, triangle }) => isUnique(draw.matches[triangle]));
-    this.lens = this.#lensFrom(unique) ?? this.#lensOfMirrored(matched);
+    const isAlike = this.#windingOf(unique);
+    this.lens = this.#lensFrom(matched, isAlike) ??
+      (unique.length === 0 ? this.#lensOfMirrored(matched) : undefined);
   }
 
-  /** Fitted to the captured triangles that have just one acceptable match. */
-  #lensFrom(
-    anchors: readonly CapturedTriangle[],
-    accepts = (_anchor: CapturedTriangle, _part: number, _own: number): boolean => true,
-  ): Lens | undefined {
+  /** Whether the capture winds its triangles as the model does. Undefined if these do not agree. */
+  #windingOf(unique: readonly CapturedTriangle[]): boolean | undefined {
+    const share = mean(
+      evenly(unique, MOST_ANCHORS).map((one) => {
+        const [{ part, triangles: [own] }] = one.draw.matches[one.triangle]!;
+        return Number(this.correspondence.windsAs(one, part, own));
+      }),
+    );
+    return share === null || Math.abs(share - 0.5) < 0.4 ? undefined : share > 0.5;
+  }
+
+  /** Fitted to the unique triangles, and to mirrored twins if the winding is known: they go round their UVs opposite ways. */
+  #lensFrom(matched: readonly CapturedTriangle[], isAlike?: boolean): Lens | undefined {
+    const mostRivals = isAlike === undefined ? 1 : 2;
+    const anchors = matched.filter(({ draw, triangle }) =>
+      draw.matches[triangle]!.reduce((sum, { triangles }) => sum + triangles.length, 0) <=
+        mostRivals
+    );
     return Lens.fit(
       evenly(anchors, MOST_ANCHORS).flatMap((anchor) => {
-        const matches = anchor.draw.matches[anchor.triangle]!.flatMap(({ part, triangles }) =>
-          triangles.filter((own) => accepts(anchor, part, own)).map((own) => ({ part, own }))
+        const rivals = anchor.draw.matches[anchor.triangle]!
+          .flatMap(({ part, triangles }) => triangles.map((own) => [part, own] as const));
+        const matches = rivals.filter((rival) =>
+          rivals.length === 1 || this.correspondence.windsAs(anchor, ...rival) === isAlike
         );
-        return matches.length === 1 ? this.#pairs(anchor, matches[0].part, matches[0].own) : [];
+        return matches.length === 1 ? this.#pairs(anchor, ...matches[0]) : [];
       }).filter(({ clip }) => clip.every(Number.isFinite)),
     );
   }
 
-  /**
-   * Mirrored halves wind their UVs opposite ways, which leaves only the capture's own winding to find.
-   * Where the halves are symmetric both choices fit, but the wrong one stands the camera on its head.
-   */
+  /** Tries both windings. Where the halves are symmetric both fit, but the wrong one stands the camera on its head. */
   #lensOfMirrored(anchors: readonly CapturedTriangle[]): Lens | undefined {
-    const lenses = [true, false].flatMap((isAlike) =>
-      this.#lensFrom(anchors, (...match) => this.correspondence.windsAs(...match) === isAlike) ?? []
-    );
+    const lenses = [true, false].flatMap((isAlike) => this.#lensFrom(anchors, isAlike) ?? []);
     const least = Math.min(...lenses.map(({ medianMiss }) => medianMiss));
     const close = lenses.filter(({ medianMiss }) => medianMiss <= CLEAR_MARGIN * least + ROUNDING);
     const chosen = close.length > 1
@@ -127,6 +140,13 @@ export class Counterparts {
       };
     });
   }
+}
+
+/** A capture holds vertices as they were displaced. Shells have no counterparts, so theirs are not needed. */
+export function hasDisplacedHost({ scene }: FramePlan): boolean {
+  return scene.parts.some(({ material }, part) =>
+    material.displace && !scene.model.meshes[part].copy
+  );
 }
 
 function coincide(

@@ -1,9 +1,9 @@
 // A capture's projection, fitted to the triangles whose match is certain.
 
-import { mat3, vec3 } from "gl-matrix";
+import { mat3, vec3, vec4 } from "gl-matrix";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import type { Vec3 } from "../../assets/model.ts";
-import { type Camera, screenAxes, type Size, unit } from "../../scene/camera.ts";
+import { type Camera, screenAxes, type Size, unit, type View } from "../../scene/camera.ts";
 import { quantile } from "../../support/statistics.ts";
 
 /** One vertex in the model's world, and in the capture's clip space. */
@@ -53,13 +53,25 @@ export class Lens {
     return quantile(this.pairs.map(({ world, clip }) => this.miss(world, clip)), 0.5);
   }
 
-  /** The median distance, in pixels, from a captured vertex to where the fit puts it. */
-  residual([width, height]: Size): number {
+  /** Nine in ten captured vertices lie within this many pixels of where the fit puts them. */
+  residual(size: Size): number {
     return quantile(
-      this.pairs.map(({ world, clip }) => {
-        const own = this.project(world);
-        const [x, y] = [0, 1].map((k) => own[k] / own[3] - clip[k] / clip[3]);
-        return Math.hypot(x * width, y * height) / 2;
+      this.pairs.map(({ world, clip }) => pixelsApart(this.project(world), clip, size)),
+      0.9,
+    );
+  }
+
+  /** The median distance, in pixels, between where this and one of our views put a vertex. */
+  offsetFrom({ worldToClip, size }: View): number {
+    const sign = this.isMirrored ? -1 : 1;
+    return quantile(
+      this.pairs.map(({ world }) => {
+        const [x, y, z, w] = this.project(world);
+        return pixelsApart(
+          [x, sign * y, z, w],
+          vec4.transformMat4([], [...world, 1], worldToClip),
+          size,
+        );
       }),
       0.5,
     );
@@ -100,6 +112,11 @@ export class Lens {
       aspect: vec3.length(up) / vec3.length(right),
     };
   }
+}
+
+function pixelsApart(a: ArrayLike<number>, b: ArrayLike<number>, [width, height]: Size): number {
+  const [x, y] = [0, 1].map((k) => a[k] / a[3] - b[k] / b[3]);
+  return Math.hypot(x * width, y * height) / 2;
 }
 
 function leastSquares(pairs: readonly VertexPair[]): number[][] | undefined {

@@ -52,6 +52,8 @@ export class Orientation {
 const DEPTHS_TRIED = 2000;
 /** Other draws may hide most of the meshes, but not all but this share. */
 const LEAST_AGREEMENT = 0.05;
+/** Only an alpha test shows what lies behind a draw. Beyond this many times the pixels that agree, those agree by chance. */
+const MOST_CUT_OUT = 5;
 /** The right way up must score this many times the wrong one. */
 const CLEAR_MARGIN = 1.5;
 
@@ -61,7 +63,7 @@ export function findOrientation(raster: CapturedRaster, targets: Targets): Orien
   const { fronts } = raster;
   const covered: number[] = [];
   for (let pixel = 0; pixel < fronts.length; pixel++) if (fronts[pixel] >= 0) covered.push(pixel);
-  const usesDepth = targets.depth !== undefined && covered.length > 0;
+  const usesDepth = targets.depth !== undefined;
   const score = usesDepth
     ? depthAgreement(raster, covered, targets.depth!)
     : edgeContrast(raster, covered, targets.color);
@@ -73,9 +75,9 @@ export function findOrientation(raster: CapturedRaster, targets: Targets): Orien
     )
     .map((orientation) => ({ orientation, score: score(orientation) }))
     .sort((a, b) => b.score - a.score);
-  if (usesDepth && best.score < LEAST_AGREEMENT) {
+  if (usesDepth && !(best.score >= LEAST_AGREEMENT)) {
     throw new RangeError(
-      "Cannot use the capture: its depth target does not fit its meshes. Export both from one frame, and give the draw's viewport if that is not the whole target.",
+      "Cannot use the capture: its depth target does not fit its meshes. If they are blended or hidden, add a draw that is opaque and in view, or leave the depth out. Otherwise export both from one frame, and give the draw's viewport if that is not the whole target.",
     );
   }
   const rival = others.find(({ orientation }) => orientation.clipY !== best.orientation.clipY);
@@ -95,12 +97,15 @@ function depthAgreement(
     const [x, y] = [pixel % raster.size[0], Math.floor(pixel / raster.size[0])];
     return { x, y, plane: raster.sample(clipOf(raster.frontAt(x, y)!), x, y) };
   });
-  return (orientation) =>
-    tried.filter(({ x, y, plane }) =>
-      plane &&
-      Math.abs(raster.nearnessOf(orientation.depthAt(x, y)) - plane.nearness) <=
-        plane.slope / 4 + plane.rounding + step
-    ).length / tried.length;
+  return (orientation) => {
+    const { level = [], farther = [] } = Object.groupBy(tried, ({ x, y, plane }) => {
+      if (!plane) return "edge-on";
+      const gap = raster.nearnessOf(orientation.depthAt(x, y)) - plane.nearness;
+      if (Math.abs(gap) <= plane.slope / 4 + plane.rounding + step) return "level";
+      return gap > 0 ? "nearer" : "farther";
+    });
+    return farther.length > MOST_CUT_OUT * level.length ? 0 : level.length / tried.length;
+  };
 }
 
 /** How much the colour changes across the meshes' silhouette. An outline may stand on it, so it looks a little way off. */
