@@ -1,5 +1,4 @@
 import { z } from "zod";
-
 import type { Rectangle } from "../scene/frame_plan.ts";
 import { selectParts } from "../scene/parts.ts";
 import { checked } from "../support/checked.ts";
@@ -83,9 +82,7 @@ export async function cropFigure(
   };
 
   const pictures = await Promise.all(
-    scenes.slice(-shown.length).map((scene) =>
-      readings.renderer.readPicture(scene, reference.supersample)
-    ),
+    scenes.map((scene) => readings.renderer.readPicture(scene, reference.supersample)),
   );
   const headings = [
     { title: reference.title, note: `Original pixels, shown ${zoom}×` },
@@ -98,7 +95,10 @@ export async function cropFigure(
     .map(({ point, x, y }) => ({ label: String(point), x: x! - box.x, y: y! - box.y }))
     .filter(({ x, y }) => x >= 0 && y >= 0 && x < box.width && y < box.height);
   const panels: Panel[] = [
-    ...[await reference.crop(box), ...pictures.map((picture) => cut(picture, box))].map((
+    ...[
+      await reference.crop(box),
+      ...pictures.slice(-shown.length).map((picture) => cut(picture, box)),
+    ].map((
       image,
       i,
     ) => ({ ...headings[i], image, zoom })),
