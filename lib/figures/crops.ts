@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cropped } from "../assets/image.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
 import { selectParts } from "../scene/parts.ts";
 import { checked } from "../support/checked.ts";
@@ -12,7 +13,7 @@ import { Figure } from "./figure.ts";
 import { formatNumber, percent } from "./markup.ts";
 import { locationPanel, markerElements } from "./location.ts";
 import { paint, scheme, stripOf } from "./palette.ts";
-import { cut, referenceView } from "./reference_crop.ts";
+import { referenceView } from "./reference_crop.ts";
 import { type Panel, sheet } from "./sheet.ts";
 import { baselineTitle, framesOf } from "./sources.ts";
 
@@ -97,7 +98,7 @@ export async function cropFigure(
   const panels: Panel[] = [
     ...[
       await reference.crop(box),
-      ...pictures.slice(-shown.length).map((picture) => cut(picture, box)),
+      ...pictures.slice(-shown.length).map((picture) => cropped(picture, box)),
     ].map((
       image,
       i,

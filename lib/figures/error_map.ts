@@ -8,6 +8,7 @@ import type { Renderer } from "../render/renderer.ts";
 import type { Measured, Metric } from "../study/comparison.ts";
 import type { Source } from "../study/source.ts";
 import { checked } from "../support/checked.ts";
+import { RANGE_SCHEMA } from "../support/ranges.ts";
 import { quantile } from "../support/statistics.ts";
 import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
@@ -17,10 +18,7 @@ import { sheet } from "./sheet.ts";
 
 const MAP_SCHEMA = z.strictObject({
   /** The values at the two ends of the legend. Give one range to maps that will be set side by side. */
-  range: z.tuple([z.number(), z.number()]).refine(
-    ([low, high]) => low < high,
-    "the range must rise",
-  ).optional(),
+  range: RANGE_SCHEMA.optional(),
   /** The greatest width. A wider map is reduced to it. */
   width: z.int().min(1).max(8192).default(2048),
 });

@@ -1,6 +1,6 @@
 // A reference's pixels, beside a baseline's that may lie elsewhere in its frame.
 
-import type { Image } from "../assets/image.ts";
+import { cropped, type Image } from "../assets/image.ts";
 import { srgbByte } from "../assets/srgb.ts";
 import { displayUniform } from "../scene/display.ts";
 import { type Rectangle, sharedPass } from "../scene/frame_plan.ts";
@@ -25,15 +25,6 @@ export interface ReferenceView {
   crop(box: Rectangle): Promise<Image>;
 }
 
-export function cut({ width, data }: Image, box: Rectangle): Image {
-  const pixels = new Uint8Array(box.width * box.height * 4);
-  for (let row = 0; row < box.height; row++) {
-    const from = ((box.y + row) * width + box.x) * 4;
-    pixels.set(data.subarray(from, from + box.width * 4), row * box.width * 4);
-  }
-  return { width: box.width, height: box.height, data: pixels };
-}
-
 export async function referenceView(
   readings: Readings,
   reference: Reference,
@@ -46,7 +37,8 @@ export async function referenceView(
     title: "Reference",
     supersample: FIGURE_SUPERSAMPLE,
     luminanceAt: luminanceReader(scene, await readings.linear(scene)),
-    crop: async (box) => cut(await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE), box),
+    crop: async (box) =>
+      cropped(await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE), box),
   };
 }
 

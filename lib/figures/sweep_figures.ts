@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { z } from "zod";
 import type { Renderer } from "../render/renderer.ts";
 import type { Source } from "../study/source.ts";
-import { type AxisValue, type Grid, stepAt, valuesAt } from "../study/sweep_axes.ts";
+import { type AxisValue, type Grid, stepAt, stepCount, valuesAt } from "../study/sweep_axes.ts";
 import { listSteps, type SweepData } from "../study/sweep_file.ts";
 import type { SweepPlan } from "../study/sweep_plan.ts";
 import { checked } from "../support/checked.ts";
@@ -173,7 +173,7 @@ export async function sweepPlot(
   const isNumeric = (values: readonly AxisValue[]): boolean =>
     values.every((value) => typeof value === "number");
   const others = grid.filter(([name, values]) => name !== x && values.length > 1);
-  const isMany = others.reduce((count, [, values]) => count * values.length, 1) > SERIES.length;
+  const isMany = stepCount(others) > SERIES.length;
   if (isMany && !(others.length === 1 && isNumeric(others[0][1]))) {
     throw new RangeError(
       "Cannot plot this many series: filter the sweep's table, and give it to lab.chart(…).",

@@ -3,6 +3,7 @@ import { shrink } from "../assets/mips.ts";
 import { srgbByte } from "../assets/srgb.ts";
 import { supersampled } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
+import { RANGE_SCHEMA } from "../support/ranges.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { Readings } from "../study/readings.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
@@ -13,10 +14,7 @@ import { type Panel, sheet } from "./sheet.ts";
 
 const TERM_FIGURE_SCHEMA = z.strictObject({
   /** The values at the two ends of the legend. By default 0 to 1, or what the term needs. */
-  range: z.tuple([z.number(), z.number()]).refine(
-    ([low, high]) => low < high,
-    "the range must rise",
-  ).optional(),
+  range: RANGE_SCHEMA.optional(),
   /** Shows a three-component term as three scalars, and not as a colour or direction. */
   channels: z.boolean().default(false),
   columns: z.int().min(1).default(3),

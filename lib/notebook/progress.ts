@@ -1,10 +1,6 @@
 // Progress and interruption for long work, in a notebook or on a terminal.
 
-/** What long work is given: a signal to look at between its steps, and somewhere to report. */
-export interface Progress {
-  readonly signal: AbortSignal;
-  readonly onProgress: (done: number, total: number) => void;
-}
+import type { Supervision } from "../support/supervision.ts";
 
 /** Work that is over sooner than this shows nothing. It is also the time between updates. */
 const PAUSE_MILLISECONDS = 250;
@@ -21,8 +17,8 @@ export function showProgress(text: string): void {
  */
 export async function withProgress<T>(
   label: string,
-  work: (progress: Progress) => Promise<T>,
-  outer: Partial<Progress> = {},
+  work: (progress: Supervision) => Promise<T>,
+  outer: Supervision = {},
 ): Promise<T> {
   const jupyter = kernel();
   const stop = new AbortController();

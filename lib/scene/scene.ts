@@ -20,7 +20,8 @@ import { type Pose, poseModel, SAVED_POSE } from "./pose.ts";
 import { nodeNamed } from "./posing.ts";
 import type { Target } from "./target.ts";
 
-const SIDE = z.int().min(1).max(8192);
+export const LARGEST_SIDE = 8192;
+const SIDE = z.int().min(1).max(LARGEST_SIDE);
 export const SIZE_SCHEMA = z.tuple([SIDE, SIDE]).readonly();
 
 /** One edit in a scene's past. */

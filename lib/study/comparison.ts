@@ -2,10 +2,10 @@
 
 import { z } from "zod";
 import type { ColorTarget } from "../assets/color_target.ts";
-import type { FloatImage } from "../assets/image.ts";
+import { cropped, type FloatImage } from "../assets/image.ts";
 import { wholeOf } from "../render/metrics/areas.ts";
 import { type Exposures, findExposures, stopsOf } from "../render/metrics/exposures.ts";
-import { cropOf, keyOf, type Side, sizeOf } from "../render/metrics/sides.ts";
+import { keyOf, type Side, sizeOf } from "../render/metrics/sides.ts";
 import {
   type Measurement,
   type Metric,
@@ -17,7 +17,7 @@ import {
 } from "../render/metrics/tally.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
-import { type Scene, supersampled } from "../scene/scene.ts";
+import { LARGEST_SIDE, type Scene, supersampled } from "../scene/scene.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { describeNonFinite, type Drawing } from "./drawing.ts";
 import type { ForeignImage } from "./foreign_image.ts";
@@ -30,7 +30,6 @@ export type Domain = ColorTarget["domain"];
 export type Comparable = { readonly scene: Scene } | ForeignImage;
 
 const STOPS = z.number().min(-120).max(120);
-const LARGEST_SIDE = 8192;
 
 export const COMPARE_SCHEMA = z.strictObject({
   /** By default, all. */
@@ -171,7 +170,7 @@ const flawOf = memoByIdentity(({ width, height, data }: FloatImage): string | un
 /** The pixels of an image's viewport. */
 export const pixelsOf = memoByIdentity(({ color: { image }, viewport }: ForeignImage): FloatImage =>
   viewport && (viewport.width < image.width || viewport.height < image.height)
-    ? { width: viewport.width, height: viewport.height, data: cropOf(image, viewport) }
+    ? cropped(image, viewport)
     : image
 );
 

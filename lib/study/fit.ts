@@ -7,6 +7,7 @@ import type { Parameter } from "../scene/material.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
+import { RANGE_SCHEMA } from "../support/ranges.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
 import { checkpoint, type Supervision } from "../support/supervision.ts";
@@ -23,10 +24,7 @@ const FREE_SCHEMA = z.strictObject({
   /** By default, its value in the baseline. */
   start: z.union([z.number(), z.array(z.number()).min(1)]).optional(),
   /** For each of its numbers. */
-  range: z.tuple([z.number(), z.number()]).refine(
-    ([low, high]) => low < high,
-    "the range must rise",
-  ).optional(),
+  range: RANGE_SCHEMA.optional(),
   /** For anything but a material's parameter, such as a light or a bias. It needs `start`. */
   // deno-lint-ignore no-explicit-any
   change: z.custom<(value: any) => Change>((given) => typeof given === "function").optional(),

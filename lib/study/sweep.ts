@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Renderer } from "../render/renderer.ts";
 import { messageOf } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
+import type { Supervision } from "../support/supervision.ts";
 import { ShaderError } from "../wgsl/shader_error.ts";
 import { type Comparable, meanOf, measure, type Measured, pair } from "./comparison.ts";
 import { gridOf, type Step, stepAt } from "./sweep_axes.ts";
@@ -15,7 +16,7 @@ import {
   type SweepHeader,
   type SweepRow,
 } from "./sweep_file.ts";
-import { sideId, type SweepOptions, type SweepPlan } from "./sweep_plan.ts";
+import { sideId, type SweepPlan } from "./sweep_plan.ts";
 
 /** Steps go in waves that wait for the GPU once. A wave is sized to take about this long, so that a stop is soon seen. */
 const WAVE_MILLISECONDS = 400;
@@ -26,7 +27,7 @@ export async function runSweep(
   renderer: Renderer,
   plan: SweepPlan,
   caption: string,
-  { signal, onProgress }: Pick<SweepOptions, "signal" | "onProgress">,
+  { signal, onProgress }: Supervision,
 ): Promise<SweepData> {
   const { file, shard, columns } = plan;
   const header: SweepHeader = {

@@ -5,6 +5,7 @@ import { METRICS } from "../render/metrics/tally.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { checked, messageOf } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
+import type { Supervision } from "../support/supervision.ts";
 import {
   checkComparable,
   type Comparable,
@@ -32,7 +33,8 @@ import { SHARD_SCHEMA } from "./sweep_file.ts";
 /** What a step is compared with. A scene is drawn only as the step needs it, which is quicker than a frame. */
 export type StepReference = (step: Step) => Comparable | Scene | Promise<Comparable | Scene>;
 
-export interface SweepOptions extends CompareOptions {
+/** An aborted `signal` ends the sweep early, with the rows that have finished. */
+export interface SweepOptions extends CompareOptions, Supervision {
   readonly axes: Axes;
   /** With none, each step's own statistics are reported. */
   readonly reference?: Comparable | StepReference;
@@ -40,9 +42,6 @@ export interface SweepOptions extends CompareOptions {
   readonly file?: string;
   /** Runs only the steps whose index is `i` modulo `n`. */
   readonly shard?: readonly [i: number, n: number];
-  /** Ends the sweep early, with the rows that have finished. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (done: number, total: number) => void;
 }
 
 const SWEEP_SCHEMA = COMPARE_SCHEMA.extend({

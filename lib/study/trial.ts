@@ -65,6 +65,8 @@ export class Trial {
   residuals!: Float64Array;
   readonly #kept: number[];
   readonly #darkest: number;
+  /** The reference's colours, in the residuals' units. */
+  readonly #wanted: number[];
 
   private constructor(
     private readonly readings: Readings,
@@ -79,6 +81,9 @@ export class Trial {
   ) {
     this.#kept = [...points.keys()].filter((i) => !truth[i].reason && !own[i].reason);
     this.#darkest = DARKEST_SHARE * quantile(this.#kept.map((i) => truth[i].luminance!), 0.5);
+    this.#wanted = this.#kept.flatMap((i) => this.#residualOf(i, [0, 0, 0], () => 0)).map((x) =>
+      -x
+    );
   }
 
   static async of(
@@ -208,9 +213,7 @@ export class Trial {
 
   /** The one factor on every colour that leaves the least mean error, and the residuals after it. */
   regained(residuals: Float64Array): { gain: number; residuals: Float64Array } {
-    const wanted = this.#kept.flatMap((i) => this.#residualOf(i, [0, 0, 0], () => 0)).map((x) =>
-      -x
-    );
+    const wanted = this.#wanted;
     const own = residuals.map((residual, n) => residual + wanted[n]);
     // The median of the ratios, each weighed by its colour.
     const lit = [...own.keys()].filter((n) => own[n] > 0)

@@ -1,19 +1,12 @@
 import { vec3 } from "gl-matrix";
+import { clamp, smoothstep } from "../../../lib/support/ranges.ts";
+
+export { clamp, smoothstep };
 
 export const DEGREE = Math.PI / 180;
 
 export function mix(a: number, b: number, share: number): number {
   return a + (b - a) * share;
-}
-
-export function clamp(x: number, low = 0, high = 1): number {
-  return Math.min(Math.max(x, low), high);
-}
-
-/** It falls if `from` is the greater. */
-export function smoothstep(from: number, to: number, x: number): number {
-  const t = clamp((x - from) / (to - from));
-  return t * t * (3 - 2 * t);
 }
 
 /** 1 where every offset is 0, and 1/e where their length is 1. */

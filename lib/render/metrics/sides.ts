@@ -1,6 +1,6 @@
 // Puts the pixels of one side of a comparison where the metrics can read them.
 
-import type { FloatImage } from "../../assets/image.ts";
+import { cropped, type FloatImage } from "../../assets/image.ts";
 import { decodeSrgb } from "../../assets/srgb.ts";
 import type { Size } from "../../scene/camera.ts";
 import { geometryOf } from "../../scene/geometry.ts";
@@ -68,7 +68,7 @@ export function keptPixels(batch: Batch, painter: Painter, side: Side, area: Rec
   if ("image" in side) {
     return batch.cache.get(key, (allocator) => {
       const colors = allocator.buffer(bytes);
-      batch.binder.write(colors, cropOf(side.image, area));
+      batch.binder.write(colors, cropped(side.image, area).data);
       return { colors, area };
     });
   }
@@ -131,16 +131,6 @@ function gather(
     { area: areaOf(area), sourceArea: areaOf(source) },
     { gathered: into.colors, gatheredArea: areaOf(into.area) },
   ], [area.width, area.height]);
-}
-
-export function cropOf(image: FloatImage, { x, y, width, height }: Rectangle): Float32Array {
-  const rowAt = (row: number): number => 4 * ((y + row) * image.width + x);
-  if (width === image.width) return image.data.subarray(rowAt(0), rowAt(height));
-  const crop = new Float32Array(4 * width * height);
-  for (let row = 0; row < height; row++) {
-    crop.set(image.data.subarray(rowAt(row), rowAt(row) + 4 * width), 4 * row * width);
-  }
-  return crop;
 }
 
 /** A word for each pixel of a tile, which is 1 where any of the chosen parts shows. */

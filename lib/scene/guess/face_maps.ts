@@ -2,19 +2,13 @@
 
 import { bindTexture, type TextureBinding } from "../../assets/binding.ts";
 import { convertTexture, textureOf } from "../../assets/texture_tools.ts";
+import { clamp, smoothstep } from "../../support/ranges.ts";
 import { CLAMPED, lookupTable } from "../families/defaults.ts";
 import { bearingOf, blurred, COLUMNS, type HeadShape, ROWS } from "./head_shape.ts";
 
 const QUARTER_TURN = Math.PI / 2;
 /** How much of the nose, brow and cheeks shows in the terminator. */
 const RELIEF = 0.7;
-
-const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
-
-function smoothstep(from: number, to: number, x: number): number {
-  const t = clamp((x - from) / (to - from), 0, 1);
-  return t * t * (3 - 2 * t);
-}
 
 /** The field's value that `faceSdf` puts on the terminator for a light at this bearing from the front. */
 function fieldValue(bearing: number): number {

@@ -1,0 +1,14 @@
+import { z } from "zod";
+
+export const RANGE_SCHEMA = z.tuple([z.number(), z.number()])
+  .refine(([low, high]) => low < high, "the range must rise");
+
+export function clamp(x: number, low = 0, high = 1): number {
+  return Math.min(Math.max(x, low), high);
+}
+
+/** It falls if `from` is the greater. */
+export function smoothstep(from: number, to: number, x: number): number {
+  const t = clamp((x - from) / (to - from));
+  return t * t * (3 - 2 * t);
+}
