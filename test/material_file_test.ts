@@ -405,7 +405,13 @@ Deno.test("render takes a material file, its root, a camera and a rig", () =>
     const command =
       "doll.glb --out x.png --materials maps/look.json --root . --camera away --rig day";
     const { code, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", import.meta.resolve("../lib/cli/render.ts"), ...command.split(" ")],
+      args: [
+        "run",
+        "-A",
+        import.meta.resolve("../lib/cli/main.ts"),
+        "render",
+        ...command.split(" "),
+      ],
       env: { INIT_CWD: folder },
     }).output();
     assert.equal(code, 0, new TextDecoder().decode(stderr));

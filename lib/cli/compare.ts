@@ -10,7 +10,7 @@ import type { Rectangle } from "../scene/frame_plan.ts";
 import type { Metric } from "../study/comparison.ts";
 import { readForeignImage } from "../study/foreign_image.ts";
 import { jsonWithInfinity } from "../support/json.ts";
-import { runCommand, showProgress, userPath } from "./command.ts";
+import { showProgress, userPath } from "./command.ts";
 
 /** Files of these kinds are finished pictures, unless the user says otherwise. */
 const PICTURES = [".png", ".jpg", ".jpeg", ".webp", ".tga"];
@@ -73,33 +73,31 @@ async function compare(referencePath: string, testPath: string, options: Options
   console.log(`${comparison.caption} On ${lab.adapter}.`);
 }
 
-await runCommand(
-  new Command("deno task compare")
-    .description(
-      "Measures how one image differs from another. Pictures get LDR FLIP, and scene-linear files HDR FLIP.",
+export const command: Command = new Command("compare")
+  .description(
+    "Measures how one image differs from another. Pictures get LDR FLIP, and scene-linear files HDR FLIP.",
+  )
+  .argument("<reference>", "an image: PNG, JPEG, WebP, TGA, EXR, HDR, DDS or KTX2")
+  .argument("<test>", "an image of the same size and colour domain")
+  .option("--json", "print the numbers as JSON, with the mean FLIP error as flip")
+  .addOption(
+    new Option(
+      "--domain <domain>",
+      "what both files hold (default: display for PNG, JPEG, WebP and TGA; scene-linear for floats)",
     )
-    .argument("<reference>", "an image: PNG, JPEG, WebP, TGA, EXR, HDR, DDS or KTX2")
-    .argument("<test>", "an image of the same size and colour domain")
-    .option("--json", "print the numbers as JSON, with the mean FLIP error as flip")
-    .addOption(
-      new Option(
-        "--domain <domain>",
-        "what both files hold (default: display for PNG, JPEG, WebP and TGA; scene-linear for floats)",
-      )
-        .choices(COLOR_TARGET_SCHEMA.shape.domain.unwrap().options),
-    )
-    .option(
-      "--metrics <list>",
-      `some of ${METRICS.join(",")} (default: all)`,
-      (text) => text.split(","),
-    )
-    .option("--region <X,Y,WxH>", "count only these pixels, from the top left", parseRegion)
-    .option("--ppd <number>", "FLIP's pixels per degree (default: 67)", Number)
-    .option("--map <file>", "write an error map with its legend, as a .png")
-    .addOption(
-      new Option("--map-metric <metric>", "the metric that it shows").choices(METRICS).default(
-        "flip",
-      ),
-    )
-    .action(compare),
-);
+      .choices(COLOR_TARGET_SCHEMA.shape.domain.unwrap().options),
+  )
+  .option(
+    "--metrics <list>",
+    `some of ${METRICS.join(",")} (default: all)`,
+    (text) => text.split(","),
+  )
+  .option("--region <X,Y,WxH>", "count only these pixels, from the top left", parseRegion)
+  .option("--ppd <number>", "FLIP's pixels per degree (default: 67)", Number)
+  .option("--map <file>", "write an error map with its legend, as a .png")
+  .addOption(
+    new Option("--map-metric <metric>", "the metric that it shows").choices(METRICS).default(
+      "flip",
+    ),
+  )
+  .action(compare);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openLab } from "../notebook/lab.ts";
 import { messageOf } from "../support/checked.ts";
-import { runCommand, showProgress, userPath } from "./command.ts";
+import { showProgress, userPath } from "./command.ts";
 import { type Expected, fileChecks } from "./conformance/files.ts";
 import { vectorChecks, type Vectors } from "./conformance/vectors.ts";
 
@@ -56,9 +56,7 @@ async function checkCorpus(given: string): Promise<void> {
   if (total.failed > 0) Deno.exitCode = 1;
 }
 
-await runCommand(
-  new Command("deno task conformance")
-    .description("Checks formulas and file readers against a corpus, on the twin and on the GPU.")
-    .argument("<folder>", "a folder with vectors.json, expected.json or both")
-    .action(checkCorpus),
-);
+export const command: Command = new Command("conformance")
+  .description("Checks formulas and file readers against a corpus, on the twin and on the GPU.")
+  .argument("<folder>", "a folder with vectors.json, expected.json or both")
+  .action(checkCorpus);

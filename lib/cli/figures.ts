@@ -5,7 +5,7 @@ import { FIGURES_VARIABLE } from "../notebook/lab.ts";
 import { runNotebook } from "../notebook/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
-import { runCommand, showProgress, userPath } from "./command.ts";
+import { showProgress, userPath } from "./command.ts";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const NOTEBOOKS = join(PROJECT, "notebooks");
@@ -48,10 +48,8 @@ async function storeOutputs(path: string, original: string, text: string): Promi
   await Deno.rename(`${path}.partial`, path);
 }
 
-await runCommand(
-  new Command("deno task figures")
-    .description("Runs notebooks on the Deno kernel, and writes their figure sets and outputs.")
-    .argument("[names...]", "notebooks, without .ipynb (default: all)")
-    .option("--out <folder>", "write the sets there, and leave the checkout untouched")
-    .action(regenerate),
-);
+export const command: Command = new Command("figures")
+  .description("Runs notebooks on the Deno kernel, and writes their figure sets and outputs.")
+  .argument("[names...]", "notebooks, without .ipynb (default: all)")
+  .option("--out <folder>", "write the sets there, and leave the checkout untouched")
+  .action(regenerate);

@@ -3,7 +3,7 @@ import { frameFormatOf } from "../notebook/frame.ts";
 import { openLab } from "../notebook/lab.ts";
 import type { Size } from "../scene/camera.ts";
 import { change } from "../scene/change.ts";
-import { runCommand, showProgress, userPath } from "./command.ts";
+import { showProgress, userPath } from "./command.ts";
 
 function parseSize(text: string): Size {
   const [, width, height] = text.match(/^(\d+)\s*[x×]\s*(\d+)$/i) ?? [];
@@ -49,28 +49,26 @@ async function render(
   console.log(`Wrote ${out}, ${scene.size.join("×")}, on ${lab.adapter}.`);
 }
 
-await runCommand(
-  new Command("deno task render")
-    .description(
-      "Draws one frame of a model, with the NAME.materials.json beside it if there is one.",
-    )
-    .argument("<model>", "a glTF, GLB or VRM file")
-    .requiredOption(
-      "--out <file>",
-      "a .png for the picture, or an .exr or .dds for scene-linear light",
-    )
-    .option(
-      "--size <WxH>",
-      "the size in pixels (default: the material file's, or 960x960)",
-      parseSize,
-    )
-    .option("--materials <file>", "another material file")
-    .option(
-      "--root <folder>",
-      "the folder that its textures and shaders must lie in (default: its own)",
-    )
-    .option("--camera <name>", "one of the material file's cameras, or face")
-    .option("--rig <name>", "one of its light rigs")
-    .option("--no-guess", "draw as cloth what the material file does not name")
-    .action(render),
-);
+export const command: Command = new Command("render")
+  .description(
+    "Draws one frame of a model, with the NAME.materials.json beside it if there is one.",
+  )
+  .argument("<model>", "a glTF, GLB or VRM file")
+  .requiredOption(
+    "--out <file>",
+    "a .png for the picture, or an .exr or .dds for scene-linear light",
+  )
+  .option(
+    "--size <WxH>",
+    "the size in pixels (default: the material file's, or 960x960)",
+    parseSize,
+  )
+  .option("--materials <file>", "another material file")
+  .option(
+    "--root <folder>",
+    "the folder that its textures and shaders must lie in (default: its own)",
+  )
+  .option("--camera <name>", "one of the material file's cameras, or face")
+  .option("--rig <name>", "one of its light rigs")
+  .option("--no-guess", "draw as cloth what the material file does not name")
+  .action(render);
