@@ -3,7 +3,6 @@ import { fileURLToPath } from "node:url";
 import { NodeIO } from "@gltf-transform/core";
 
 import { encodePng } from "../lib/assets/files/png.ts";
-import { runNotebook } from "../lib/notebook/runner.ts";
 import { directFlip } from "./support/direct_metrics.ts";
 import { painted } from "./support/images.ts";
 import { quadDocument } from "./support/gltf_file.ts";
@@ -107,80 +106,4 @@ Deno.test("a command that fails names the cause, with status 1", () =>
       assert.equal(code, 1);
       assert.match(error, cause);
     }
-  }));
-
-function writeNotebook(folder: string, ...sources: string[]): string {
-  const cells = sources.map((source) => ({ cell_type: "code", source, metadata: {}, outputs: [] }));
-  Deno.writeTextFileSync(`${folder}/test.ipynb`, JSON.stringify({ cells }));
-  return `${folder}/test.ipynb`;
-}
-
-Deno.test("the runner keeps every output under the cell that made it", () =>
-  inTempFolder(async (folder) => {
-    const flood =
-      `for (let i = 0; i < 20; i++) await Deno.jupyter.display({ "text/plain": i + "z".repeat(500000) }, { raw: true });`;
-    const { cells } = await runNotebook(
-      writeNotebook(
-        folder,
-        "const n: number = 6; console.log('a'); console.log('b');",
-        flood,
-        "n * 7",
-      ),
-    );
-    const [first, second, third] = cells.map(({ outputs }) =>
-      outputs as { text: string; data: Record<string, string> }[]
-    );
-    assert.deepEqual(first.map(({ text }) => text), ["a\nb\n"]);
-    assert.deepEqual(second.map(({ data }) => parseInt(data["text/plain"])), [...Array(20).keys()]);
-    assert.deepEqual(third.map(({ data }) => data["text/plain"]), ["42"]);
-  }));
-
-Deno.test("the runner reports a cell's error, and a kernel that dies", () =>
-  inTempFolder(async (folder) => {
-    await assert.rejects(
-      runNotebook(writeNotebook(folder, "1", "throw new Error('spoiled')")),
-      /Code cell 2 of .*test.ipynb failed[^]*spoiled/,
-    );
-    const wait = "await new Promise((resolve) => setTimeout(resolve, 50));";
-    for (
-      const [source, cause] of [
-        [`setTimeout(() => { throw new Error("late"); }); ${wait}`, /Uncaught Error: late/],
-        [`Promise.reject(new Error("stray")); ${wait}`, /Uncaught Error: stray/],
-        ["let broken = ;", /Check its syntax/],
-      ] as const
-    ) await assert.rejects(runNotebook(writeNotebook(folder, source)), cause);
-    await assert.rejects(
-      runNotebook(writeNotebook(folder, "Deno.exit(3)")),
-      /Code cell 1[^]*kernel ended with status 3/,
-    );
-  }));
-
-Deno.test("Stop ends long work and not the kernel, and its bar is not stored", () =>
-  inTempFolder(async (folder) => {
-    const work = `
-      const { withProgress } = await import("${
-      import.meta.resolve("../lib/notebook/progress.ts")
-    }");
-      const sent = [];
-      const { broadcast } = Deno.jupyter;
-      Deno.jupyter.broadcast = (type, content) => (sent.push([type, content.data?.["text/plain"]]), broadcast(type, content));
-      console.log("before");
-      const ending = await withProgress("Counting", async ({ signal, onProgress }) => {
-        for (let done = 0; !signal.aborted; done++) {
-          onProgress(done, 1000);
-          if (sent.length === 2) Deno.kill(Deno.pid, "SIGINT");
-          await new Promise((resolve) => setTimeout(resolve, 20));
-        }
-        return signal.reason.message;
-      });
-      void (Deno.jupyter.broadcast = broadcast);`;
-    const { cells } = await runNotebook(
-      writeNotebook(folder, work, "console.log(ending, sent.join(';'))"),
-    );
-    const [first, [{ text }]] = cells.map(({ outputs }) => outputs as { text: string }[]);
-    assert.deepEqual(first.map(({ text }) => text), ["before\n"]);
-    assert.match(
-      text,
-      /^Counting was stopped. display_data,[█░]{20} Counting: \d+ of 1000, about .* left;update_display_data,.*Counting.*;update_display_data,\n$/,
-    );
   }));

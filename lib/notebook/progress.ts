@@ -1,6 +1,8 @@
 // Progress and interruption for long work, in a notebook or on a terminal.
 
+import { isStopRequested, STOP_VARIABLE, stopping } from "../support/stop.ts";
 import type { Supervision } from "../support/supervision.ts";
+import { SIGNALS } from "./jupyter/signals.ts";
 
 /** Work that is over sooner than this shows nothing. It is also the time between updates. */
 const PAUSE_MILLISECONDS = 250;
@@ -31,6 +33,7 @@ export async function withProgress<T>(
   let first: { time: number; done: number } | undefined;
   const onProgress = (done: number, total: number): void => {
     outer.onProgress?.(done, total);
+    if (isStopRequested()) interrupt();
     const now = performance.now();
     first ??= { time: now, done };
     if (now - shownAt < PAUSE_MILLISECONDS) return;
@@ -42,12 +45,31 @@ export async function withProgress<T>(
   };
 
   const signal = AbortSignal.any([stop.signal, ...outer.signal ? [outer.signal] : []]);
-  Deno.addSignalListener("SIGINT", interrupt);
+  const release = listenForStop(interrupt);
   try {
+    if (isStopRequested()) throw new Error(`${label} was stopped.`);
     return await work({ signal, onProgress });
   } finally {
-    await bar.remove().finally(() => Deno.removeSignalListener("SIGINT", interrupt));
+    await bar.remove().finally(release);
   }
+}
+
+/** In Twinshade's kernel, keeps Stop from breaking the work off. Elsewhere, Stop is SIGINT. */
+function listenForStop(interrupt: () => void): () => void {
+  if (!Deno.env.has(STOP_VARIABLE) || !kernel()) {
+    Deno.addSignalListener("SIGINT", interrupt);
+    return () => Deno.removeSignalListener("SIGINT", interrupt);
+  }
+  const count = (step: number): void => {
+    stopping.supervised = Math.max(0, stopping.supervised + step);
+    Deno.jupyter.broadcast(SIGNALS.supervised, { count: stopping.supervised });
+  };
+  const poll = setInterval(() => isStopRequested() && interrupt(), PAUSE_MILLISECONDS);
+  count(1);
+  return () => {
+    clearInterval(poll);
+    count(-1);
+  };
 }
 
 interface Bar {

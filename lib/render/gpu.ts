@@ -1,3 +1,4 @@
+import { BREAK_EVENT, CELL_END_EVENT, throwIfStopped } from "../support/stop.ts";
 import type { Sampling } from "../twin/sampling.ts";
 import { describeAdapter, requestAdapter } from "./adapter.ts";
 import { Batch, type Tools } from "./batch.ts";
@@ -21,17 +22,38 @@ const FEATURES = ["texture-compression-bc", "float32-filterable"] as const;
 
 /** A device with WebGPU's default limits, and all that is cached on it. */
 export class Gpu implements Tools {
-  readonly cache: ResourceCache;
   readonly pipelines: Pipelines;
-  readonly binder: Binder;
-  readonly smallReadbacks: SmallReadbacks;
-  #lastSubmission: Promise<void> = Promise.resolve();
+  cache!: ResourceCache;
+  binder!: Binder;
+  smallReadbacks!: SmallReadbacks;
+  #lastSubmission!: Promise<void>;
 
   private constructor(readonly device: GPUDevice, readonly adapter: string, memoryBudget: number) {
-    this.cache = new ResourceCache(device, memoryBudget);
     this.pipelines = new Pipelines(device);
-    this.binder = new Binder(device, this.cache);
-    this.smallReadbacks = new SmallReadbacks(device);
+    this.#begin(memoryBudget);
+    Gpu.#followCells(new WeakRef(this));
+  }
+
+  /** The reference is weak, so that a cell which opens a lab can be run again and again. */
+  static #followCells(reference: WeakRef<Gpu>): void {
+    addEventListener(CELL_END_EVENT, (event) => {
+      const gpu = reference.deref();
+      if (gpu) (event as CustomEvent).detail.push(gpu.#lastSubmission);
+    });
+    // A batch that was broken off has left entries that were never drawn.
+    addEventListener(BREAK_EVENT, () => {
+      const gpu = reference.deref();
+      if (!gpu) return;
+      gpu.cache.destroy();
+      gpu.#begin(gpu.cache.budget);
+    });
+  }
+
+  #begin(memoryBudget: number): void {
+    this.cache = new ResourceCache(this.device, memoryBudget);
+    this.binder = new Binder(this.device, this.cache);
+    this.smallReadbacks = new SmallReadbacks(this.device);
+    this.#lastSubmission = Promise.resolve();
   }
 
   static async open(
@@ -70,6 +92,7 @@ export class Gpu implements Tools {
   }
 
   async #submit<T>(batch: Batch, record: (batch: Batch) => T): Promise<T> {
+    throwIfStopped();
     for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
     let result: T | undefined;
     let failure: unknown;

@@ -94,6 +94,12 @@ export class ResourceCache {
     this.#batch++;
   }
 
+  /** Frees everything. */
+  destroy(): void {
+    const held = [...this.#entries.values()].flatMap(({ allocations }) => allocations);
+    for (const { resource } of [...held, ...this.#spares]) resource.destroy();
+  }
+
   #allocator(allocations: Allocation[]): Allocator {
     const take = <R extends GPUBuffer | GPUTexture>(
       shape: string,

@@ -1,3 +1,5 @@
+import { stopping } from "./stop.ts";
+
 /** Remembers a function's result for as long as its argument lives. */
 export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
@@ -10,11 +12,15 @@ export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (ke
 /** Keeps the results that were used most recently. */
 export class RecentResults<V> {
   readonly #results = new Map<string, V>();
+  #breaks = stopping.breaks;
 
   constructor(readonly capacity: number) {}
 
   /** The result under `key`, computed if it is not held. A rejected promise is not kept. */
   get(key: string, compute: () => V): V {
+    // After a break, a promise that is held may never settle.
+    if (this.#breaks !== stopping.breaks) this.#results.clear();
+    this.#breaks = stopping.breaks;
     const held = this.#results.has(key);
     const result = held ? this.#results.get(key)! : compute();
     if (!held && result instanceof Promise) result.catch(() => this.#results.delete(key));

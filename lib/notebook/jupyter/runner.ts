@@ -1,7 +1,8 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { checked, messageOf } from "../support/checked.ts";
-import { Kernel, type Message } from "./kernel.ts";
+import { checked, messageOf } from "../../support/checked.ts";
+import { type Message, messageOfType } from "./channel.ts";
+import { Kernel } from "./kernel.ts";
 
 const NOTEBOOK = z.looseObject({
   cells: z.array(
@@ -19,7 +20,10 @@ export interface RunOptions {
   readonly onCell?: (index: number, count: number) => void;
 }
 
-/** Runs a notebook's cells in a fresh kernel, in its own folder, and gives it back with outputs. */
+/**
+ * Runs a notebook's cells in a fresh kernel, in its own folder, and gives it back with outputs.
+ * Cells import what the project in the current folder does.
+ */
 export async function runNotebook(
   path: string,
   { env = {}, onCell }: RunOptions = {},
@@ -33,13 +37,22 @@ export async function runNotebook(
   checked(NOTEBOOK, notebook, `read the notebook ${path}`);
   const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
 
-  await using kernel = await Kernel.start(dirname(path), env);
+  const messages: Message[] = [];
+  await using kernel = await Kernel.start({
+    project: Deno.cwd(),
+    folder: resolve(dirname(path)),
+    env: { ...env, NO_COLOR: "1", TWINSHADE_HEADLESS: "1" },
+    onOutput: (message) => messages.push(message),
+  });
   for (const [index, cell] of cells.entries()) {
     onCell?.(index, cells.length);
     const source = [cell.source].flat().join("");
     try {
+      await kernel.execute(messageOfType("execute_request", { code: source }));
+      const failure = messages.find(({ header }) => header.msg_type === "error");
+      if (failure) throw new Error((failure.content.traceback as string[]).join("\n"));
       cell.execution_count = index + 1;
-      cell.outputs = outputsOf(await kernel.run(source), index + 1);
+      cell.outputs = outputsOf(messages.splice(0), index + 1);
     } catch (cause) {
       const excerpt = source.split("\n", 1)[0];
       throw new Error(
@@ -56,11 +69,13 @@ function outputsOf(messages: readonly Message[], count: number): object[] {
   const idOf = ({ content }: Message): unknown =>
     (content.transient as { display_id?: string } | undefined)?.display_id;
   const updates = new Map(
-    messages.filter(({ type }) => type === "update_display_data").map((one) => [idOf(one), one]),
+    messages.filter(({ header }) => header.msg_type === "update_display_data").map((
+      one,
+    ) => [idOf(one), one]),
   );
   const outputs: Record<string, unknown>[] = [];
   for (const message of messages) {
-    const { type, content } = message;
+    const { header: { msg_type: type }, content } = message;
     const { data = {} } = (updates.get(idOf(message)) ?? message).content;
     const hasData = Object.keys(data as object).length > 0;
     const last = outputs.at(-1);
