@@ -24,21 +24,21 @@ export class OpenNotebook {
   }
 
   /** Runs one of JupyterLab's commands, and does not wait for it. */
-  async start(id: string, args = {}) {
+  async start(id: string, args = {}): Promise<void> {
     await this.page.evaluate(
       ([id, args]) => void (globalThis as any).jupyterapp.commands.execute(id, args),
       [id, args] as const,
     );
   }
 
-  async command(id: string, args = {}) {
+  async command(id: string, args = {}): Promise<void> {
     await this.page.evaluate(
       async ([id, args]) => void await (globalThis as any).jupyterapp.commands.execute(id, args),
       [id, args] as const,
     );
   }
 
-  runAll() {
+  runAll(): Promise<void> {
     return this.command("notebook:run-all-cells");
   }
 
@@ -60,18 +60,18 @@ export class OpenNotebook {
   }
 
   /** Presses the toolbar's Stop. */
-  stop() {
+  stop(): Promise<void> {
     return this.page.locator('.jp-NotebookPanel:visible [data-command="notebook:interrupt-kernel"]')
       .first().click();
   }
 
   /** Saves it, and gives the file's contents. */
-  async save() {
+  async save(): Promise<any> {
     await this.command("docmanager:save");
     return JSON.parse(await Deno.readTextFile(this.path));
   }
 
-  async theme(theme: Theme) {
+  async theme(theme: Theme): Promise<void> {
     await this.command("apputils:change-theme", { theme: `JupyterLab ${theme}` });
     await this.page.waitForSelector(`body[data-jp-theme-name="JupyterLab ${theme}"]`, {
       state: "attached",
@@ -80,7 +80,7 @@ export class OpenNotebook {
   }
 
   /** Writes NAME-light.png and NAME-dark.png to `$TWINSHADE_SCREENSHOTS`, if that is set. */
-  async screenshots(name: string, target: Locator | Page = this.page) {
+  async screenshots(name: string, target: Locator | Page = this.page): Promise<void> {
     const folder = Deno.env.get("TWINSHADE_SCREENSHOTS");
     if (!folder) return;
     for (const theme of ["Dark", "Light"] as const) {
@@ -94,7 +94,7 @@ export class OpenNotebook {
 export async function inJupyterLab(
   cells: readonly string[],
   use: (notebook: OpenNotebook, project: string) => Promise<void>,
-) {
+): Promise<void> {
   const home = await Deno.makeTempDir({ prefix: "twinshade browser " });
   try {
     const project = join(home, "project");
@@ -117,7 +117,7 @@ export async function withJupyterLab(
   project: string,
   notebook: string,
   use: (notebook: OpenNotebook) => Promise<void>,
-) {
+): Promise<void> {
   const executablePath = findProgram("chromium");
   if (!executablePath) throw new Error("Cannot find chromium on the PATH.");
   const home = await Deno.makeTempDir();
