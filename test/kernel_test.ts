@@ -145,20 +145,21 @@ Deno.test("Stop ends every kind of cell, and the lab then draws the same pixels 
     "Stopped.",
   ]);
 
+  const go = "console.log('go');";
   // The last is broken off in the middle of a batch, after it has claimed its results.
   const inBatch = `const { submit } = GPUQueue.prototype;
-    GPUQueue.prototype.submit = () => { GPUQueue.prototype.submit = submit; while (true); };
+    GPUQueue.prototype.submit = () => { GPUQueue.prototype.submit = submit; ${go} while (true); };
     await lit(0.25)`;
   for (
     const code of [
-      "while (true);",
-      "await new Promise((wake) => setTimeout(wake, 1)); while (true);",
-      "while (true) await new Promise((wake) => setTimeout(wake, 20));",
-      "new Promise((wake) => setTimeout(wake, 1e8))",
+      `${go} while (true);`,
+      `await new Promise((wake) => setTimeout(wake, 1)); ${go} while (true);`,
+      `${go} while (true) await new Promise((wake) => setTimeout(wake, 20));`,
+      `${go} new Promise((wake) => setTimeout(wake, 1e8))`,
       inBatch,
     ]
   ) {
-    assert.deepEqual(await run(`console.log("go"); ${code}`, /go/), stopped, code);
+    assert.deepEqual(await run(code, /go/), stopped, code);
     assert.deepEqual(await run("1 + 1"), ["ok", "2"], code);
   }
   const afterBreak = await run("await sumOf(0.25)");

@@ -12,6 +12,9 @@ const STOP_FILE = Deno.env.get(STOP_VARIABLE)!;
 /** The timers that this cell has set. */
 const timers = new Set<ReturnType<typeof setTimeout>>();
 
+/** Ends the wait for a promise that is being shown. */
+let abandonValue = (): void => {};
+
 export function install(folder: string): void {
   Deno.chdir(folder);
   reportStrayErrors();
@@ -47,7 +50,9 @@ function reportStrayErrors(): void {
 function showPromisedValues(): void {
   Object.defineProperty(Promise.prototype, Symbol.for("Jupyter.display"), {
     async value(this: Promise<unknown>): Promise<object> {
-      const value = await this;
+      // The kernel holds a cell's value, so this promise is never collected.
+      const abandoned = new Promise<void>((resolve) => abandonValue = resolve);
+      const value = await Promise.race([this, abandoned]);
       return value === undefined ? {} : Deno.jupyter.format(value);
     },
   });
@@ -69,6 +74,7 @@ function answerBreaks(): void {
     if (!isBreakRequested()) return;
     for (const timer of timers) clearTimeout(timer);
     timers.clear();
+    abandonValue();
     Deno.jupyter.broadcast(SIGNALS.notBusy, {});
     (globalThis as unknown as { gc(): void }).gc();
   }, POLL_MILLISECONDS);
