@@ -48,6 +48,7 @@ import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { Divergence } from "./divergence.ts";
+import { withProgress } from "./progress.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
@@ -283,7 +284,7 @@ export class Frame implements Drawing {
 
   /** Shades every covered pixel on the CPU, and compares it with the GPU's. */
   checkTwin(options?: TwinOptions): Promise<TwinCheck> {
-    return checkTwin(this.#readings, this.scene, options);
+    return withProgress("Twin check", (by) => checkTwin(this.#readings, this.scene, options, by));
   }
 
   /** Each fragment over a pixel, or over the pixels of some points: why it failed, or what it wrote. */

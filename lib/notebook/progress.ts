@@ -31,17 +31,21 @@ export async function withProgress<T>(
   const bar = jupyter ? notebookBar(jupyter) : terminalBar();
   let shownAt = performance.now();
   let first: { time: number; done: number } | undefined;
-  const onProgress = (done: number, total: number): void => {
-    outer.onProgress?.(done, total);
+  const onProgress = (done: number, total: number, isLimit = false): void => {
+    outer.onProgress?.(done, total, isLimit);
     if (isStopRequested()) interrupt();
     const now = performance.now();
     first ??= { time: now, done };
     if (now - shownAt < PAUSE_MILLISECONDS) return;
     shownAt = now;
     const seconds = (now - first.time) / 1000 * (total - done) / (done - first.done);
-    const left = Number.isFinite(seconds) ? `, about ${duration(seconds)} left` : "";
+    const left = Number.isFinite(seconds) && !isLimit ? `, about ${duration(seconds)} left` : "";
     const filled = "█".repeat(Math.floor(BAR_LENGTH * Math.min(done / total, 1)));
-    bar.show(`${filled.padEnd(BAR_LENGTH, "░")} ${label}: ${done} of ${total}${left}`);
+    bar.show(
+      `${filled.padEnd(BAR_LENGTH, "░")} ${label}: ${done} of ${
+        isLimit ? "at most " : ""
+      }${total}${left}`,
+    );
   };
 
   const signal = AbortSignal.any([stop.signal, ...outer.signal ? [outer.signal] : []]);

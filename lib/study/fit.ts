@@ -109,7 +109,7 @@ export async function runFit(
   const solution = await minimise(
     unknowns,
     (numbers) => trial.residualsOf(applyChanges(trial.scene, ...changesTo(numbers))),
-    (iteration) => checkpoint(supervision, iteration, MOST_ITERATIONS),
+    (iteration) => checkpoint(supervision, iteration, MOST_ITERATIONS, true),
   );
   const { values, residuals, iterations, hasConverged } = solution;
   // A point's three channels rise and fall together, so each point counts once.

@@ -1,5 +1,6 @@
 import type { Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
+import { checkpoint, type Supervision } from "../support/supervision.ts";
 import { ANISOTROPIC, ILL_CONDITIONED } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { withGpuSampler } from "./gpu_sampled.ts";
@@ -34,12 +35,15 @@ export interface TwinCheck {
 
 /** This many of the worst pixels are shaded again with the GPU's sampler, to find the ties that it crosses. */
 const MOST_SUSPECTS = 2048;
+/** Shading, rasterising and comparing. */
+const STAGES = 3;
 
 /** Shades every fragment that the GPU shaded, and separately rasterises the frame again. */
 export async function checkTwin(
   readings: Readings,
   scene: Scene,
   options?: TwinOptions,
+  supervision: Supervision = {},
 ): Promise<TwinCheck> {
   const [twin, layers, onGpu] = await Promise.all([
     readings.twin(scene, options),
@@ -50,8 +54,11 @@ export async function checkTwin(
   if (layers.faces.length === 0) {
     throw new RangeError("Cannot check the twin: the frame shows no surface.");
   }
+  await checkpoint(supervision, 0, STAGES);
   const onTwin = twin.shade(layers);
+  await checkpoint(supervision, 1, STAGES);
   const ownLayers = twin.rasterise();
+  await checkpoint(supervision, 2, STAGES);
   const covered: number[] = [];
   const errors = new Float64Array(width * height);
   let visibilityMismatches = 0;

@@ -2,7 +2,8 @@ import { setImmediate } from "node:timers/promises";
 
 /** What long work may be given: somewhere to report, and a way to be stopped. */
 export interface Supervision {
-  readonly onProgress?: (done: number, total: number) => void;
+  /** `isLimit` says that the work may well end before `total`. */
+  readonly onProgress?: (done: number, total: number, isLimit?: boolean) => void;
   readonly signal?: AbortSignal;
 }
 
@@ -11,8 +12,9 @@ export async function checkpoint(
   { onProgress, signal }: Supervision,
   done: number,
   total: number,
+  isLimit?: boolean,
 ): Promise<void> {
-  onProgress?.(done, total);
+  onProgress?.(done, total, isLimit);
   await setImmediate();
   signal?.throwIfAborted();
 }

@@ -60,7 +60,9 @@ Deno.test("long work shows progress, Stop ends it and the cells after it, and er
 
     const wrong = `frame.with(change.term("hair.n1/decodeNormal.xy", "packed * true"))`;
     for (const code of [`await ${wrong}`, wrong, `${wrong}; 1`]) {
-      assert.match(await (await notebook.run(code)).innerText(), /ShaderError[^]*packed \* true/);
+      const text = await (await notebook.run(code)).innerText();
+      assert.match(text, /ShaderError[^]*packed \* true/);
+      assert.equal(text.match(/ShaderError/g)!.length, 1);
     }
     assert.match(await (await notebook.run("let x = ;")).innerText(), /Expression expected/);
     assert.match(
@@ -70,5 +72,8 @@ Deno.test("long work shows progress, Stop ends it and the cells after it, and er
     await notebook.screenshots("errors");
 
     assert.match(await (await notebook.run("Deno.exit(3)")).innerText(), /ended with status 3/);
+    await notebook.page.getByRole("dialog").getByRole("button").last().click();
+    await notebook.page.getByText("Twinshade | Idle").waitFor();
+    assert.match(await (await notebook.run("typeof lab")).innerText(), /undefined/);
   });
 });

@@ -12,17 +12,19 @@ export type Failure = {
 
 const LIBRARY = new URL("../../", import.meta.url).href;
 
+const NOT_USERS = [LIBRARY, "ext:", "node:", "/node_modules/", "/npm/", "(<anonymous>)", "(index "];
+
 export function failureOf(ename: string, evalue: string): Failure {
   return { ename, evalue, traceback: evalue.split("\n") };
 }
 
 /** Keeps the message and the user's own frames. Of the library's, only the one that threw stays. */
 export function readable(failure: Failure): Failure {
-  const isFrame = (line: string): boolean => /^\s+at /.test(stripVTControlCharacters(line));
+  const isFrame = (line: string): boolean => /^ {4}at /.test(stripVTControlCharacters(line));
   const thrower = failure.traceback.findIndex(isFrame);
   const traceback = failure.traceback
     .filter((line, i) =>
-      i === thrower || !isFrame(line) || ![LIBRARY, "ext:", "node:"].some((s) => line.includes(s))
+      i === thrower || !isFrame(line) || !NOT_USERS.some((mark) => line.includes(mark))
     )
     .map((line) => line.replaceAll(LIBRARY, "twinshade/"));
   return traceback.some(Boolean)

@@ -17,6 +17,8 @@ let abandonValue = (): void => {};
 
 export function install(folder: string): void {
   Deno.chdir(folder);
+  // Ten frames seldom reach the cell.
+  Error.stackTraceLimit = 50;
   reportStrayErrors();
   showPromisedValues();
   answerBreaks();
@@ -40,7 +42,11 @@ function reportStrayErrors(): void {
   const report = (event: Event, cause: unknown): void => {
     event.preventDefault();
     const traceback = `Uncaught ${Deno.inspect(cause)}`.split("\n");
-    Deno.jupyter.broadcast("error", { ename: "Uncaught", evalue: String(cause), traceback });
+    Deno.jupyter.broadcast("error", {
+      ename: "Uncaught",
+      evalue: (cause as Error | undefined)?.message ?? String(cause),
+      traceback,
+    });
   };
   addEventListener("error", (event) => report(event, event.error));
   addEventListener("unhandledrejection", (event) => report(event, event.reason));

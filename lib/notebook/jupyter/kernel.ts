@@ -139,8 +139,11 @@ export class Kernel implements AsyncDisposable {
     else if (type === SIGNALS.notBusy) cell && (cell.isBusy = false);
     else if (type === SIGNALS.supervised) cell && (cell.supervised = content.count as number);
     else if (type !== "error") this.options.onOutput({ ...message, parent: this.#parent });
-    else if (cell) cell.failures.push(readable(content as Failure));
-    else this.#output("error", readable(content as Failure));
+    else if (!cell) this.#output("error", readable(content as Failure));
+    // A promise that is shown may first have been reported as not handled.
+    else if (!cell.failures.some(({ evalue }) => evalue === content.evalue)) {
+      cell.failures.push(readable(content as Failure));
+    }
   }
 
   #output(type: string, content: Message["content"]): void {
