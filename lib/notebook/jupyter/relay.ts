@@ -6,6 +6,8 @@ import { Kernel } from "./kernel.ts";
 import type { SocketType } from "./zmtp.ts";
 
 const PARENT_POLL_MILLISECONDS = 1000;
+/** The shell's requests that Deno's kernel answers. */
+const ANSWERED = /^(execute|kernel_info|complete|is_complete|inspect|history|comm_info)_request$/;
 
 /** Serves a front end until the kernel ends. `project` says what cells can import. */
 export async function relay(connection: Connection, project: string): Promise<void> {
@@ -55,7 +57,19 @@ async function control(kernel: Kernel, peer: Channel, request: Message): Promise
     kernel.stop();
     return peer.send(messageOfType("interrupt_reply", { status: "ok" }, request.header));
   }
-  await kernel.process.request("control", request).then((reply) => peer.send(reply), () => {});
+  await forward(kernel, "control", request).then((reply) => peer.send(reply), () => {});
+}
+
+/** It goes under a new id, since Jupyter's server gives requests on two connections the same one. */
+async function forward(
+  { process }: Kernel,
+  channel: "shell" | "control",
+  { header, content }: Message,
+): Promise<Message> {
+  return {
+    ...await process.request(channel, messageOfType(header.msg_type, content)),
+    parent: header,
+  };
 }
 
 /** Takes requests one at a time. */
@@ -93,17 +107,16 @@ class Shell {
     const { header, content } = request;
     const reply = (content: Message["content"]): Message =>
       messageOfType(header.msg_type.replace(/request$/, "reply"), content, header);
-    if (!header.msg_type.endsWith("_request")) return void kernel.process.send("shell", request);
+    if (!ANSWERED.test(header.msg_type)) return void kernel.process.send("shell", request);
     const isCell = header.msg_type === "execute_request";
     if (isCell && number <= this.#abortedUpTo) return reply({ status: "aborted" });
 
-    const answer =
-      await (isCell ? kernel.execute(request) : kernel.process.request("shell", request))
-        .catch(({ message }: Error) => {
-          const failure = failureOf("KernelEnded", message);
-          this.publish(messageOfType("error", failure, header));
-          return reply({ status: "error", ...failure });
-        });
+    const answer = await (isCell ? kernel.execute(request) : forward(kernel, "shell", request))
+      .catch(({ message }: Error) => {
+        const failure = failureOf("KernelEnded", message);
+        this.publish(messageOfType("error", failure, header));
+        return reply({ status: "error", ...failure });
+      });
     if (isCell && answer.content.status !== "ok" && content.stop_on_error !== false) {
       this.#abortedUpTo = this.#received;
     }
