@@ -15,8 +15,12 @@ type Grammar<T> = Generator<number, T, Buffer>;
 export class ZmtpSocket {
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
 
+  /** ZeroMQ can stop reading for good if it is sent a message before it has subscribed. */
+  #isWanted: boolean;
+
   /** A `SUB` socket is subscribed to everything. */
   constructor(private readonly connection: Deno.TcpConn, type: SocketType) {
+    this.#isWanted = type !== "PUB";
     connection.setNoDelay();
     this.#writer = connection.writable.getWriter();
     const greeting = Buffer.alloc(GREETING_BYTES);
@@ -28,6 +32,7 @@ export class ZmtpSocket {
 
   /** Queues a message. It is dropped if the peer has gone, which ends `receive`. */
   send(parts: readonly Buffer[]): void {
+    if (!this.#isWanted) return;
     this.#write(parts.flatMap((part, i) => frame(i < parts.length - 1 ? MORE : 0, part)));
   }
 
@@ -48,7 +53,9 @@ export class ZmtpSocket {
         rest = reading.take(rest);
         if (!reading.parts) continue;
         unfinished.pop();
-        if (reading.parts.length > 0) yield reading.parts;
+        if (reading.parts.length === 0) continue;
+        this.#isWanted = true;
+        yield reading.parts;
       }
     }
   }
