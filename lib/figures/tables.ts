@@ -1,6 +1,5 @@
 import * as aq from "arquero";
 import type { Source } from "../study/source.ts";
-import { formatNumber, html } from "./markup.ts";
 
 /** An arquero table. */
 export type Table = aq.ColumnTable;
@@ -13,7 +12,6 @@ export interface TableOrigin {
 
 /** The origin travels as a parameter, which arquero hands on to every table derived from this one. */
 const ORIGIN = "twinshadeOrigin";
-const ROWS_SHOWN = 120;
 
 export function tableOf(rows: readonly object[], origin?: TableOrigin): Table {
   return aq.from(rows as object[]).params({ [ORIGIN]: origin }) as Table;
@@ -34,40 +32,4 @@ export function tableToCsv(table: Table): string {
     [asText(name) as string, rows.map((row) => asText(row[name]))] as const
   );
   return aq.table(new Map(columns)).toCSV();
-}
-
-/** A table for reading: four significant digits, and a dash for null. */
-export function tableToHtml(table: Table): string {
-  const names = table.columnNames();
-  const rows = table.objects({ limit: ROWS_SHOWN }) as Record<string, unknown>[];
-  const cell = (value: unknown): Element =>
-    html(
-      "td",
-      {},
-      value === null || value === undefined
-        ? "–"
-        : typeof value === "number"
-        ? formatNumber(value)
-        : String(value),
-    );
-  const omitted = table.numRows() - rows.length;
-  return html(
-    "table",
-    {},
-    html("thead", {}, html("tr", {}, ...names.map((name) => html("th", {}, name)))),
-    html(
-      "tbody",
-      {},
-      ...rows.map((row) => html("tr", {}, ...names.map((name) => cell(row[name])))),
-    ),
-    ...omitted > 0
-      ? [
-        html(
-          "tfoot",
-          {},
-          html("tr", {}, html("td", { colspan: names.length }, `${omitted} more rows`)),
-        ),
-      ]
-      : [],
-  ).outerHTML;
 }

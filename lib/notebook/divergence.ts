@@ -1,4 +1,5 @@
-import { type Table, tableOf, type TableOrigin, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf, type TableOrigin } from "../figures/tables.ts";
+import { tableToHtml } from "./display/table.ts";
 import { type DivergenceRow, summarise } from "../study/divergence/rows.ts";
 
 /** Where two frames, or the GPU and the twin, first differ. */

@@ -3,7 +3,8 @@
 import { attributionFigure, rankingFigure, residualFigure } from "../figures/finding_plots.ts";
 import type { Figure } from "../figures/figure.ts";
 import { formatNumber, html } from "../figures/markup.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
+import { tableToHtml } from "./display/table.ts";
 import type { Change } from "../scene/change.ts";
 import type { Parameter } from "../scene/material.ts";
 import type { DiagnosisData } from "../study/diagnosis.ts";

@@ -3,7 +3,8 @@ import { errorPlot } from "../figures/error_plot.ts";
 import type { Figure } from "../figures/figure.ts";
 import { percent } from "../figures/markup.ts";
 import { framesOf } from "../figures/sources.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
+import { tableToHtml } from "./display/table.ts";
 import { unknownName } from "../support/names.ts";
 import { bootstrapMean, type BootstrapOptions } from "../support/statistics.ts";
 import {

@@ -7,7 +7,8 @@ import {
   sweepSheet,
   type SweepSheetOptions,
 } from "../figures/sweep_figures.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
+import { tableToHtml } from "./display/table.ts";
 import type { Renderer } from "../render/renderer.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { Source } from "../study/source.ts";
