@@ -25,6 +25,7 @@ import type { Drawing } from "../study/drawing.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 
 type Sides = Readonly<Record<"reference" | "test", Drawing | ForeignImage>>;
 
@@ -89,6 +90,8 @@ export class Comparison {
     for (const [role, side] of Object.entries(sides)) {
       refuseInvalid(checkComparable(side, role), role);
     }
+    // An edit to a metric's WGSL takes effect here.
+    await shaderLibrarySoon();
     const settings = checked(COMPARE_SCHEMA, options, "compare");
     const pairing = pair(sides.reference, sides.test, settings);
     refuseOtherView(sides.reference, sides.test);

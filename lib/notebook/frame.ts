@@ -13,6 +13,7 @@ import { type Table, tableOf } from "../figures/tables.ts";
 import { termFigure, type TermFigureOptions } from "../figures/term_figure.ts";
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
+import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
@@ -97,12 +98,13 @@ export class Frame implements Drawing {
     return Frame.draw(this.#readings, this.scene, changes);
   }
 
-  /** What a reader should know: its faults, expansions and fallbacks, and whether its changes altered nothing or visibility. */
+  /** What a reader should know: its faults, expansions and fallbacks, files edited since, and whether its changes altered nothing or visibility. */
   async notes(): Promise<string[]> {
     const notes = [
       ...this.faults.map((fault) => `Invalid: ${fault}.`),
       ...this.expansions,
       ...this.fallbacks,
+      ...editedFilesNote([this.scene]),
     ];
     const [before, after] = [this.#before, this.scene];
     if (!before) return notes;

@@ -12,6 +12,7 @@ import { bakeDesign } from "../render/design_bake.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
+import { withCurrentFiles, withCurrentMaterials } from "../scene/edited_files.ts";
 import { eyeChange, type EyeChoice } from "../scene/eye_choice.ts";
 import type { Material } from "../scene/material.ts";
 import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
@@ -29,6 +30,7 @@ import type { SweepOptions } from "../study/sweep_plan.ts";
 import { entryNamed } from "../support/names.ts";
 import type { Supervision } from "../support/supervision.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 import { type CaptureFiles, readCapture } from "../study/capture/capture_files.ts";
 import { type DiagnosisPlan, runDiagnosis } from "../study/diagnosis.ts";
 import { type FactorialPlan, runFactorial } from "../study/factorial.ts";
@@ -115,7 +117,7 @@ export class Lab {
 
   /** A material from WGSL, or from the path of a `.wgsl` file, for `change.material`. */
   material(sourceOrPath: string, options?: MaterialOptions): Promise<Material> {
-    return readOwnMaterial(sourceOrPath, options);
+    return Promise.try(readOwnMaterial, sourceOrPath, options);
   }
 
   /** The sample character, loaded as any model is. */
@@ -133,9 +135,10 @@ export class Lab {
     return eyeChange(scene, choice, (layers, range) => bakeDesign(this.#gpu, scene, layers, range));
   }
 
-  /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
+  /** Draws a scene after any changes, with its WGSL files as they are now. Frames that are asked for together wait for the GPU once. */
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
-    return await Frame.draw(this.#readings, checkScene(scene, "render this"), changes);
+    const current = withCurrentFiles(checkScene(scene, "render this"), await shaderLibrarySoon());
+    return await Frame.draw(this.#readings, current, changes.map(withCurrentMaterials));
   }
 
   /** Another program's frame: a colour target, and any depth target and mesh CSV files. */

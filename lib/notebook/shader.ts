@@ -1,10 +1,11 @@
 import type { Gpu } from "../render/gpu.ts";
 import { callOnGpu } from "../render/gpu_call.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import { type Twin, twinOf, type TwinOptions } from "../twin/twin.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
-import { type Modules, modulesOf, readShaderLibrary } from "../wgsl/modules.ts";
+import { modulesOf, readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
 import { findAll, nameOf, parseModule, Program } from "../wgsl/program.ts";
 import type { PlainValue } from "../wgsl/values.ts";
 
@@ -13,16 +14,14 @@ const OWN_MODULE = "package::own_shader";
 /** WGSL whose functions can be called with plain values, on the twin or on the GPU. */
 export class Shader {
   readonly #gpu: Gpu;
-  readonly #modules: Modules;
-  readonly #programs = new Map<string, Program>();
+  readonly #own: MappedText;
+  /** For each reading of the library, so that an edit to it takes effect. */
+  readonly #programsOver = memoByIdentity((_: ShaderFiles) => new Map<string, Program>());
 
   constructor(gpu: Gpu, text: string) {
     this.#gpu = gpu;
-    this.#modules = {
-      ...modulesOf(readShaderLibrary()),
-      [OWN_MODULE]: MappedText.of({ name: "your shader", text }),
-    };
-    parseModule(OWN_MODULE, this.#modules[OWN_MODULE]);
+    this.#own = MappedText.of({ name: "your shader", text });
+    parseModule(OWN_MODULE, this.#own);
   }
 
   /** A function on the CPU. `bindings` gives its uniforms, buffers, textures and samplers by name. */
@@ -45,8 +44,11 @@ export class Shader {
 
   /** The user's own functions hide the library's. */
   #program(name: string): Program {
-    if (!this.#programs.has(name)) {
-      const functions = Object.entries(this.#modules)
+    const library = readShaderLibrary();
+    const programs = this.#programsOver(library);
+    if (!programs.has(name)) {
+      const modules = { ...modulesOf(library), [OWN_MODULE]: this.#own };
+      const functions = Object.entries(modules)
         .flatMap(([path, source]) =>
           findAll(parseModule(path, source).moduleElem, "fn").map((fn) => ({
             path,
@@ -55,8 +57,8 @@ export class Shader {
         );
       const found = functions.findLast((fn) => fn.name === name);
       if (!found) throw unknownName("function", name, functions.map((fn) => fn.name));
-      this.#programs.set(name, new Program(this.#modules, [`${found.path}::${name}`]));
+      programs.set(name, new Program(modules, [`${found.path}::${name}`]));
     }
-    return this.#programs.get(name)!;
+    return programs.get(name)!;
   }
 }

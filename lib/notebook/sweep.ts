@@ -22,6 +22,7 @@ import {
   type SweepData,
 } from "../study/sweep_file.ts";
 import { planSweep, type SweepOptions, type SweepPlan } from "../study/sweep_plan.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 import { withProgress } from "./progress.ts";
 
 /** What a sweep that was run here has, and one that was merged from files does not. */
@@ -76,6 +77,8 @@ export class Sweep {
   static async run(renderer: Renderer, frame: Drawing, options: SweepOptions): Promise<Sweep> {
     if (!frame?.scene) throw new TypeError("Cannot sweep this: give a frame. Is an await missing?");
     return await withProgress("Sweep", async (progress) => {
+      // An edit to a metric's WGSL takes effect here.
+      await shaderLibrarySoon();
       const plan = await planSweep(frame.scene, options);
       const { settings, firstPairing } = plan;
       const caption = describeScope(settings, firstPairing, settings.exposures);

@@ -25,6 +25,7 @@ import {
   type Parameter,
   PARAMETER_SCHEMA,
 } from "./material.ts";
+import { withCurrentSource } from "./own_material.ts";
 import { type Convention, CONVENTION_SCHEMA, type Palette, PALETTE_SCHEMA } from "./palette.ts";
 import { type Posing, POSING_SCHEMA } from "./posing.ts";
 import { type RenderState, STATE_SCHEMA } from "./render_state.ts";
@@ -148,13 +149,13 @@ export const change = {
   bone(name: string, options?: PartOptions): Change {
     return onParts({ kind: "bone", name: checked(z.string(), name, "use this bone") }, options);
   },
-  /** Gives some parts, or all but shells, another material: a value, or a name in the material file. */
+  /** Gives some parts, or all but shells, another material: a value, whose file is read again, or a name in the material file. */
   material(material: Material | string, options?: PartOptions): Change {
     return onParts({
       kind: "material",
       material: typeof material === "string"
         ? material
-        : checked(AWAITED_MATERIAL, material, "use this material"),
+        : withCurrentSource(checked(AWAITED_MATERIAL, material, "use this material")),
     }, options);
   },
   state(fields: Partial<RenderState>, options?: PartOptions): Change {

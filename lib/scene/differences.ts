@@ -53,7 +53,7 @@ function materialFacts(
 ): Record<string, unknown> {
   return Object.assign(
     {
-      shade: [shade, source?.text],
+      shade: [shade, source?.text, source?.imports],
       coverage,
       displace,
       targets,

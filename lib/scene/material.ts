@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MAPPING_SCHEMA, type TextureBinding } from "../assets/binding.ts";
 import { SAMPLER_SCHEMA } from "../assets/sampler.ts";
 import { checkTexture, describeTexture, type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
-import { isIdentifier } from "../wgsl/modules.ts";
+import { isIdentifier, type ShaderFiles } from "../wgsl/modules.ts";
 import { DRAWN_SLOTS } from "./drawn_textures.ts";
 import { type RenderState, STATE_SCHEMA } from "./render_state.ts";
 
@@ -64,6 +64,15 @@ export type ShaderEdit =
     readonly homes: readonly string[];
   };
 
+/** A user's WGSL. */
+export interface ShaderSource {
+  /** What errors call it. */
+  readonly name: string;
+  readonly text: string;
+  /** The files that it imports from its folder, by their paths there. */
+  readonly imports?: ShaderFiles;
+}
+
 /**
  * All that shades a part. Its WGSL imports from `package::inputs`: `parameters`, `mappings`, and for
  * a slot named `base`, `baseMap` and `baseSampler`.
@@ -83,8 +92,8 @@ export interface Material {
   readonly parameters: Readonly<Record<string, Parameter>>;
   readonly state: RenderState;
   readonly edits: readonly ShaderEdit[];
-  /** A user's WGSL, which holds its functions. `name` is what errors call it. */
-  readonly source?: { readonly name: string; readonly text: string };
+  /** A user's WGSL, which holds its functions. */
+  readonly source?: ShaderSource;
   /** What it takes from a part that it is put on, by name. */
   readonly keeps?: Readonly<Record<"slots" | "parameters" | "state", readonly string[]>>;
 }
@@ -114,6 +123,12 @@ const WHOLE_TEXTURE = TEXTURE_SCHEMA.transform((texture) =>
   checkTexture(texture, "bind a texture")
 );
 
+const SOURCE_SCHEMA = z.strictObject({
+  name: z.string(),
+  text: z.string(),
+  imports: z.record(z.string(), z.string()).optional(),
+});
+
 export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   shade: z.string(),
   coverage: z.string().optional(),
@@ -134,7 +149,11 @@ export const MATERIAL_SCHEMA: z.ZodType<Material> = z.strictObject({
   parameters: byIdentifier(PARAMETER_SCHEMA),
   state: STATE_SCHEMA,
   edits: z.array(z.custom<ShaderEdit>()),
-  source: z.strictObject({ name: z.string(), text: z.string() }).optional(),
+  // Checked but not copied, since it is by its identity that a source finds its file again.
+  source: z.custom<ShaderSource>(
+    (given) => SOURCE_SCHEMA.safeParse(given).success,
+    "a source is a name and a text",
+  ).optional(),
   keeps: z.record(z.enum(["slots", "parameters", "state"]), z.array(z.string())).optional(),
 });
 

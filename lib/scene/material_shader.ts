@@ -21,7 +21,7 @@ import {
   type ShaderEdit,
   textureTypeOf,
 } from "./material.ts";
-import { INPUTS, OWN_MODULE, ownModule, refuseUndeclaredMembers } from "./own_module.ts";
+import { INPUTS, ownModules, refuseUndeclaredMembers } from "./own_module.ts";
 
 const SURFACE = "package::surface::Surface";
 const TARGETS = "package::targets::Targets";
@@ -156,7 +156,7 @@ export function materialShader(files: ShaderFiles, material: Material): Material
       [INPUTS]: generatedModule(inputs),
       "package::filtering": generatedModule(`const MAY_BE_ANISOTROPIC = ${isAnisotropic};`),
     };
-    const modules = source ? { ...library, [OWN_MODULE]: ownModule(source, library) } : library;
+    const modules = source ? { ...library, ...ownModules(source, library) } : library;
     // Functions go first, so that replacing one never undoes an edit to a term below it.
     const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
     const shader = new MaterialShader(ordered.reduce(applyEdit, { modules, entries }), roles);
@@ -212,7 +212,7 @@ function applyEdit(shader: Shader, edit: ShaderEdit): Shader {
   const term = matchTerm(termsOf(new Program(shader.modules, shader.entries)), edit.target);
   if (!term) {
     throw new RangeError(
-      `Cannot replace the function: it would remove ${edit.target}, which another change edits.`,
+      `Cannot replace the function or its file: that would remove ${edit.target}, which another change edits.`,
     );
   }
   const aliases = new Map([

@@ -1,11 +1,10 @@
 // A material from a user's WGSL.
 
-import { basename } from "node:path";
 import { z } from "zod";
 import { bindTexture, type TextureBinding } from "../assets/binding.ts";
 import { type Texture, TEXTURE_SCHEMA } from "../assets/texture.ts";
-import { checked, messageOf } from "../support/checked.ts";
-import { frozen } from "../support/hash.ts";
+import { checked } from "../support/checked.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { membersRead, resourcesOf } from "../wgsl/link.ts";
 import { readShaderLibrary } from "../wgsl/modules.ts";
 import { BASE_COVERAGE, BASE_PARAMETERS, FLAT_NORMALS, WHITE_COLOR } from "./families/defaults.ts";
@@ -16,10 +15,12 @@ import {
   overlaid,
   type Parameter,
   PARAMETER_SCHEMA,
+  type ShaderSource,
 } from "./material.ts";
 import { materialShader } from "./material_shader.ts";
 import { entriesIn } from "./own_module.ts";
 import { type RenderState, STATE_DEFAULTS, STATE_SCHEMA } from "./render_state.ts";
+import { filesOf, readSource, rereadSource } from "./shader_source.ts";
 
 export interface MaterialOptions {
   /** What the WGSL reads as `parameters.NAME`, with starting values. */
@@ -62,25 +63,28 @@ export const OWN_KEEPS: Material["keeps"] = frozen({
 });
 
 /** A material from WGSL text, or from the path of a `.wgsl` file. */
-export async function readOwnMaterial(given: string, options?: MaterialOptions): Promise<Material> {
+export function readOwnMaterial(given: string, options?: MaterialOptions): Material {
   checked(z.string(), given, "make a material: give WGSL, or the path of a .wgsl file");
   const isPath = /^.+\.w[ge]sl$|^[^{\n]+$/i.test(given);
-  const source = isPath ? await readSource(given) : { name: "your material", text: given };
+  const source = isPath ? readSource(given) : { name: "your material", text: given };
   return ownMaterial(source, options);
 }
 
-export async function readSource(path: string): Promise<NonNullable<Material["source"]>> {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await Deno.readFile(path));
-    return { name: basename(path), text };
-  } catch (cause) {
-    throw new Error(`Cannot read ${path} as WGSL in UTF-8: ${messageOf(cause)}`, { cause });
-  }
+/** A material with its file as it is now. It is the same object if that was not edited, or is gone. */
+export function withCurrentSource(material: Material, reread = rereadSource): Material {
+  const source = material.source && reread(material.source);
+  if (!source || hashOf(source) === hashOf(material.source)) return material;
+  const [before, after] = [material.source!, source].map(entriesIn);
+  // Only the roles whose functions the edit added, renamed or removed.
+  const roles = (Object.keys({ ...before, ...after }) as (keyof typeof after)[])
+    .filter((role) => before[role] !== after[role])
+    .map((role) => [role, { ...OWN_DEFAULTS, ...after }[role]]);
+  return frozen({ ...material, ...Object.fromEntries(roles), source });
 }
 
 /** It is built once here, so that a fault in the text is reported where it is given. */
 export function ownMaterial(
-  source: NonNullable<Material["source"]>,
+  source: ShaderSource,
   options: MaterialOptions = {},
 ): Material {
   const { keep, ...given } = checked(OPTIONS_SCHEMA, options, "make a material");
@@ -98,7 +102,9 @@ export function unreadInputs(material: Material): Record<"parameters" | "slots",
     ...membersRead(program, resource).map((member) => `${resource.name}.${member}`),
   ]);
   // A line that is commented out for a while still counts.
-  const written = material.source!.text.match(/(?:parameters\.|mappings\.)?\p{XID_Continue}+/gu);
+  const written = Object.values(filesOf(material.source!)).join("\n").match(
+    /(?:parameters\.|mappings\.)?\p{XID_Continue}+/gu,
+  );
   const read = new Set([...linked, ...written!]);
   const unread = (kind: "parameters" | "slots", spellings: (name: string) => string[]): string[] =>
     Object.keys(material[kind]).filter((name) =>

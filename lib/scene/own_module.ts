@@ -3,10 +3,10 @@
 import * as wesl from "wesl/core";
 import { suggestion } from "../support/names.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
-import type { Modules } from "../wgsl/modules.ts";
+import { type Modules, modulesOf } from "../wgsl/modules.ts";
 import { calleeIdent, findAll, nameOf, parseModule, type Program } from "../wgsl/program.ts";
 import { ShaderError } from "../wgsl/shader_error.ts";
-import type { Material } from "./material.ts";
+import type { Material, ShaderSource } from "./material.ts";
 
 export const INPUTS = "package::inputs";
 export const OWN_MODULE = "package::own_material";
@@ -27,8 +27,6 @@ const SHARED = [
   "targets",
 ].map((name) => `package::${name}`);
 
-type Source = NonNullable<Material["source"]>;
-
 function declaredIn(tree: wesl.WeslAST): string[] {
   return wesl.findAllRootDecls(tree.rootScope).map(({ originalName }) => originalName);
 }
@@ -39,7 +37,7 @@ function namesIn({ finalSegment: last }: wesl.ImportStatement): string[] {
 
 /** Its functions by their roles. With none named `shade`, that is the only one that nothing calls. */
 export function entriesIn(
-  source: Source,
+  source: ShaderSource,
 ): Pick<Material, "shade" | "coverage" | "displace" | "targets"> {
   const { moduleElem } = parseModule(OWN_MODULE, MappedText.of(source));
   const functions = findAll(moduleElem, "fn").map(nameOf);
@@ -62,10 +60,17 @@ export function entriesIn(
   };
 }
 
+/** The modules of a source and of the files that it imports. */
+export function ownModules({ name, text, imports = {} }: ShaderSource, library: Modules): Modules {
+  const written = { ...modulesOf(imports), [OWN_MODULE]: MappedText.of({ name, text }) };
+  return Object.fromEntries(
+    Object.entries(written).map(([path, module]) => [path, withSharedNames(path, module, library)]),
+  );
+}
+
 /** The text, after an import for each shared name that it neither declares nor imports. Edits may use any. */
-export function ownModule(source: Source, library: Modules): MappedText {
-  const written = MappedText.of(source);
-  const tree = parseModule(OWN_MODULE, written);
+function withSharedNames(own: string, written: MappedText, library: Modules): MappedText {
+  const tree = parseModule(own, written);
   const imported = wesl.declsOfKind(tree.moduleElem, "import").flatMap(({ imports }) =>
     namesIn(imports)
   );

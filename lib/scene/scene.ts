@@ -4,7 +4,7 @@ import type { Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 
-import { readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
+import { libraryWith, type ShaderFiles } from "../wgsl/modules.ts";
 import { type Camera, framingCamera, type Size } from "./camera.ts";
 import { type Display, DISPLAY_DEFAULTS } from "./display.ts";
 import { withGltfMaterial } from "./families/from_gltf.ts";
@@ -127,7 +127,7 @@ export function sceneWithShells(
   );
   return frozen({
     ...outlined,
-    shaders: { ...readShaderLibrary(), ...options.shaders },
+    shaders: libraryWith(options.shaders),
     pose: SAVED_POSE,
     camera: defaultCamera(outlined.model, size),
     light: LIGHT_DEFAULTS,

@@ -4,8 +4,9 @@ import type { Vec3 } from "../assets/model.ts";
 import type { Rows } from "../assets/probes.ts";
 import { decodeImage } from "../assets/texel_values.ts";
 import { checkTexture, describeTexture, type Texture } from "../assets/texture.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { type Twin, twinOf } from "../twin/twin.ts";
-import { modulesOf, readShaderLibrary } from "../wgsl/modules.ts";
+import { modulesOf, readShaderLibrary, type ShaderFiles } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
 
 /** For each row: how much of its band a cosine lobe keeps, over π. */
@@ -17,7 +18,9 @@ const MEAN_SQUARES = [1, 1 / 3, 1 / 3, 1 / 3, 1 / 15, 1 / 15, 1 / 15, 4 / 5, 4 /
 /** A coarser face is integrated as if it had this many texels each way. */
 const FEWEST_SAMPLES = 32;
 
-let basisOf: Twin | undefined;
+const basisIn = memoByIdentity((library: ShaderFiles): Twin =>
+  twinOf(new Program(modulesOf(library), ["package::probe::irradiance::probeBasis"]))()
+);
 
 /** The rows that light a matte surface as a cube's first mip would. A cube of 1 gives a first row of 1. */
 export function projectCube(given: Texture): Rows {
@@ -27,9 +30,7 @@ export function projectCube(given: Texture): Rows {
       `Cannot project ${describeTexture(cube)}: give a cube, such as one from cubeFromPanorama.`,
     );
   }
-  basisOf ??= twinOf(
-    new Program(modulesOf(readShaderLibrary()), ["package::probe::irradiance::probeBasis"]),
-  )();
+  const basisOf = basisIn(readShaderLibrary());
   const toWorld = axesRows(cube.axes ?? WORLD_AXES).flat();
   const size = cube.levels[0].width;
   const repeats = Math.ceil(FEWEST_SAMPLES / size);

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { WeslStream } from "wesl/core";
 import { frozen } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
@@ -15,13 +16,46 @@ export type Modules = Readonly<Record<string, MappedText>>;
 const FOLDER = fileURLToPath(new URL("../shaders", import.meta.url));
 const EXTENSION = ".wgsl";
 
-/** The library's shaders as they are on disk now. */
+let lastRead: ShaderFiles | undefined;
+let nextRead: Promise<ShaderFiles> | undefined;
+
+/** What each set of files was made from: a reading of the library, and the texts laid over it. */
+const layers = new WeakMap<ShaderFiles, { library: ShaderFiles; given: ShaderFiles }>();
+
+/** The library's shaders as they are on disk now. It is the same object until one is edited. */
 export function readShaderLibrary(): ShaderFiles {
   const paths = readdirSync(FOLDER, { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(EXTENSION) && !basename(path).startsWith("."));
-  return frozen(Object.fromEntries(
+  const files = Object.fromEntries(
     paths.map((path) => [path.replaceAll(sep, "/"), Deno.readTextFileSync(join(FOLDER, path))]),
-  ));
+  );
+  return lastRead = isDeepStrictEqual(files, lastRead) ? lastRead! : frozen(files);
+}
+
+/** The same, in one reading for all who ask together. */
+export function shaderLibrarySoon(): Promise<ShaderFiles> {
+  return nextRead ??= Promise.resolve().then(() => {
+    nextRead = undefined;
+    return readShaderLibrary();
+  });
+}
+
+/** The library as it was last read, for work that is repeated too often to read it each time. */
+export function lastShaderLibrary(): ShaderFiles {
+  return lastRead ?? readShaderLibrary();
+}
+
+/** The library with some texts added to it, or in place of its own. */
+export function libraryWith(given: ShaderFiles = {}, library = readShaderLibrary()): ShaderFiles {
+  const files = frozen({ ...library, ...given });
+  layers.set(files, { library, given: { ...given } });
+  return files;
+}
+
+/** Files from `libraryWith`, over a later reading of the library. Any others are their maker's, and stay. */
+export function rereadFiles(files: ShaderFiles, library: ShaderFiles): ShaderFiles {
+  const made = layers.get(files);
+  return !made || made.library === library ? files : libraryWith(made.given, library);
 }
 
 /** Whether WGSL allows a name. It reserves many ordinary words, such as `target` and `filter`. */

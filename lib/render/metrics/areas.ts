@@ -2,10 +2,11 @@
 
 import type { Size } from "../../scene/camera.ts";
 import type { Rectangle } from "../../scene/frame_plan.ts";
+import { hashOf } from "../../support/hash.ts";
 import { RecentResults } from "../../support/memo.ts";
 import { roundUp } from "../../wgsl/layout.ts";
 import type { Bindings } from "../../wgsl/link.ts";
-import { type Modules, modulesOf, readShaderLibrary } from "../../wgsl/modules.ts";
+import { lastShaderLibrary, modulesOf } from "../../wgsl/modules.ts";
 import { Program } from "../../wgsl/program.ts";
 import type { Batch } from "../batch.ts";
 
@@ -91,7 +92,6 @@ export function planeOf(
 }
 
 const programs = new RecentResults<Program>(32);
-let library: Modules | undefined;
 
 /**
  * Runs an entry of `lib/shaders/metrics` for at least so many invocations each way. It is the
@@ -104,9 +104,10 @@ export function dispatchMetric(
   [columns, rows]: Size,
   [groupWidth, groupHeight]: Size = [8, 8],
 ): void {
+  const library = lastShaderLibrary();
   const program = programs.get(
-    entry,
-    () => new Program(library ??= modulesOf(readShaderLibrary()), [`package::metrics::${entry}`]),
+    hashOf(library) + entry,
+    () => new Program(modulesOf(library), [`package::metrics::${entry}`]),
   );
   batch.dispatch(program, bindings, Math.ceil(columns / groupWidth), Math.ceil(rows / groupHeight));
 }

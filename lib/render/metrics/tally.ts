@@ -2,6 +2,8 @@
 
 import { planFrame, type Rectangle } from "../../scene/frame_plan.ts";
 import type { Scene } from "../../scene/scene.ts";
+import { hashOf } from "../../support/hash.ts";
+import { lastShaderLibrary } from "../../wgsl/modules.ts";
 import type { Batch, Readback } from "../batch.ts";
 import type { Painter } from "../painter.ts";
 import { joinRegions } from "../regions.ts";
@@ -183,6 +185,7 @@ function dependenceOf(
   const seen = (scene: Scene): unknown => [planFrame(scene).keys.visibility, roomFor(scene)];
   const setting = JSON.stringify([
     options,
+    hashOf(lastShaderLibrary()),
     parts.map(({ scene, parts }) => [seen(scene), parts]),
     reference && [keyOf(reference), "scene" in reference && roomFor(reference.scene)],
     "image" in test ? keyOf(test) : [seen(test.scene), test.scene.target, test.scene.display],

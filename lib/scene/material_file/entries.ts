@@ -11,7 +11,7 @@ import { uniqueNamer } from "../../support/names.ts";
 import { withGltfMaterial } from "../families/from_gltf.ts";
 import { FAMILIES, familyNameOf } from "../families/mod.ts";
 import { wornBy } from "../keeping.ts";
-import type { Material } from "../material.ts";
+import type { Material, ShaderSource } from "../material.ts";
 import { OWN_DEFAULTS, OWN_KEEPS, unreadInputs } from "../own_material.ts";
 import type { MaterialEntry, SlotEntry, TextureFile } from "./schema.ts";
 
@@ -37,6 +37,7 @@ export class EntryWriter {
   /** The contents of each file, by its name. */
   readonly files = new Map<string, () => Promise<Uint8Array>>();
   readonly #names = new Map<string, string>();
+  readonly #imports: Record<string, string> = {};
   readonly #unique = uniqueNamer();
 
   /** Every file's name starts with `stem`. */
@@ -50,6 +51,18 @@ export class EntryWriter {
       this.files.set(name, bytes);
     }
     return this.#names.get(key)!;
+  }
+
+  /** Imports keep their paths, since the text names them. */
+  #shader({ text, imports = {} }: ShaderSource): string {
+    const bytes = (content: string) => () => Promise.resolve(new TextEncoder().encode(content));
+    for (const [name, content] of Object.entries(imports)) {
+      if (content !== (this.#imports[name] ??= content)) {
+        throw new RangeError(`two of its shaders import different files named ${name}.`);
+      }
+      this.files.set(name, bytes(content));
+    }
+    return this.#file(text, "shader", "wgsl", bytes(text));
   }
 
   /** A PNG, which can be painted on, where that loses nothing. Otherwise a DDS. */
@@ -92,9 +105,8 @@ export class EntryWriter {
       const slot = this.#slot(name, binding, start.slots[name], painted?.maps);
       return slot ? [[name, slot]] : [];
     });
-    const text = (): Promise<Uint8Array> => Promise.resolve(new TextEncoder().encode(source!.text));
     return {
-      ...family ? { family } : { shader: this.#file(source!.text, "shader", "wgsl", text) },
+      ...family ? { family } : { shader: this.#shader(source!) },
       bone,
       parameters: changedFields(
         Object.fromEntries(read("parameters", parameters)),

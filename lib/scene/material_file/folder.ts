@@ -9,35 +9,46 @@ import { FORMATS } from "../../assets/texels/formats.ts";
 import type { Texture } from "../../assets/texture.ts";
 import { RecentResults } from "../../support/memo.ts";
 import { ONES, WHITE_COLOR } from "../families/defaults.ts";
-import type { Material } from "../material.ts";
-import { readSource } from "../own_material.ts";
+import type { ShaderSource } from "../material.ts";
+import { readSource } from "../shader_source.ts";
 import type { SlotEntry, TextureFile } from "./schema.ts";
 
 /** Reads each file once. Paths start beside the material file, and may lead anywhere inside `root`. */
 export class Folder {
   readonly #textures = new RecentResults<Promise<Texture>>(Infinity);
+  readonly #path: string;
+  readonly #root: string;
 
-  constructor(private readonly path: string, private readonly root: string = dirname(path)) {}
+  constructor(path: string, root: string = dirname(path)) {
+    // Shaders are read again later, perhaps from another working folder.
+    [this.#path, this.#root] = [resolve(path), resolve(root)];
+  }
 
   get fileName(): string {
-    return basename(this.path);
+    return basename(this.#path);
   }
 
-  async #locate(file: string): Promise<string> {
-    const path = await Deno.realPath(resolve(dirname(this.path), file.replaceAll("\\", "/")));
-    const fromRoot = relative(await Deno.realPath(this.root), path);
-    if (fromRoot.split(sep)[0] !== ".." && !isAbsolute(fromRoot)) return path;
-    throw new RangeError(`${file} is outside ${this.root}. To allow it, give a wider root.`);
+  #pathOf(file: string): string {
+    return resolve(dirname(this.#path), file.replaceAll("\\", "/"));
   }
 
-  async shader(file: string): Promise<NonNullable<Material["source"]>> {
-    return readSource(await this.#locate(file));
+  /** The real path of a file, if that is inside the root. */
+  #admit(path: string): string {
+    const real = Deno.realPathSync(path);
+    const fromRoot = relative(Deno.realPathSync(this.#root), real);
+    if (fromRoot.split(sep)[0] !== ".." && !isAbsolute(fromRoot)) return real;
+    const file = relative(dirname(this.#path), path);
+    throw new RangeError(`${file} is outside ${this.#root}. To allow it, give a wider root.`);
+  }
+
+  shader(file: string): ShaderSource {
+    return readSource(this.#pathOf(file), (path) => this.#admit(path));
   }
 
   /** `usualView` is for a file that does not say whether it holds colour or data. */
   texture({ file, format, ...options }: TextureFile, usualView?: ColorSpace): Promise<Texture> {
     return this.#textures.get(JSON.stringify([file, format, options, usualView]), async () => {
-      const bytes = await Deno.readFile(await this.#locate(file));
+      const bytes = await Deno.readFile(this.#admit(this.#pathOf(file)));
       const stored = await decodeStored(bytes, file, format);
       const isUnstated = (!stored.isContainer || isLegacyDds(bytes)) &&
         FORMATS[stored.texture.format].numeric === "unorm";

@@ -80,7 +80,7 @@ export class Resolver {
 
   /** The entry that names a shader declares its parameters and slots. */
   async #own({ shader, parameters = {}, slots = {} }: MaterialEntry): Promise<Material> {
-    const source = await this.folder.shader(shader!);
+    const source = this.folder.shader(shader!);
     const fresh = <T>(kind: "parameters" | "slots", given: Record<string, T>): [string, T][] =>
       Object.entries(given).filter(([name]) => !Object.hasOwn(OWN_DEFAULTS[kind], name));
     const declared = await Array.fromAsync(

@@ -57,8 +57,10 @@ export async function saveMaterials(
         }. Give another path, or { overwrite: true }.`,
       );
     }
-    await Deno.mkdir(dirname(path), { recursive: true });
-    for (const [to, bytes] of files) await Deno.writeFile(to, bytes);
+    for (const [to, bytes] of files) {
+      await Deno.mkdir(dirname(to), { recursive: true });
+      await Deno.writeFile(to, bytes);
+    }
     return files.map(([to]) => to);
   });
 }
