@@ -21,14 +21,14 @@ const places = new WeakMap<ShaderSource, { path: string; admit: (path: string) =
 /** Reads a file and its imports. `admit` gives the path to open for each, or refuses it. */
 export function readSource(given: string, admit = (path: string): string => path): ShaderSource {
   const path = resolve(given);
-  const [name, text] = [basename(path), readText(admit(path))];
+  const [name, text] = [basename(path), readText(admit(path), given)];
   const library = readShaderLibrary();
   const imports: Record<string, string> = {};
   const follow = (importer: string, importerText: string, from: string[]): void => {
     for (const file of filesNamedIn(importer, importerText, from)) {
       const beside = join(dirname(path), file);
       if (file in imports || !existsSync(beside)) continue;
-      const found = readText(admit(beside));
+      const found = readText(admit(beside), file);
       if (found === library[file]) continue;
       if (file in library || GENERATED.includes(file)) {
         throw new ShaderError(
@@ -56,11 +56,11 @@ export function filesOf({ name, text, imports }: ShaderSource): Record<string, s
   return { ...imports, [name]: text };
 }
 
-function readText(path: string): string {
+function readText(path: string, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
   } catch (cause) {
-    throw new Error(`Cannot read ${path} as WGSL in UTF-8: ${messageOf(cause)}`, { cause });
+    throw new Error(`Cannot read ${name} as WGSL in UTF-8: ${messageOf(cause)}`, { cause });
   }
 }
 
