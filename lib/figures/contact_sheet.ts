@@ -46,35 +46,20 @@ export async function contactSheet(
     throw new RangeError(`No layer ${stray} in ${describeTexture(texture)}.`);
   }
 
-  const { numeric } = FORMATS[texture.format];
-  const exposure = chosen.exposure ?? (numeric === "float" ? exposureFor(texture, layers) : 0);
-  const isLight = channel !== "a" && (numeric === "float" || texture.view === "srgb");
-  const byteOf = (value: number): number => {
-    const exposed = value * 2 ** exposure;
-    const share = Math.min(Math.max(numeric === "snorm" ? 0.5 + exposed / 2 : exposed, 0), 1);
-    return isLight ? srgbByte(share) : Math.round(255 * share);
-  };
-  const channels = channel === "rgb" ? [0, 1, 2] : Array(3).fill("rgba".indexOf(channel));
-  const [{ width, height }] = texture.levels;
-  const shown = [width, height].map((side) =>
-    Math.max(Math.round(side * size / Math.max(width, height)), THINNEST)
-  );
-
+  const tone = toneOf(texture, layers, channel, chosen.exposure);
+  const shown = shownSizeOf(texture, size);
   const panels = layers.flatMap((layer) =>
     texture.levels.map((_, mip): Panel => ({
       title: `${layerName(texture, layer)}mip ${mip}`,
-      ...pictureOf(decodeImage(texture, mip, layer), channels, byteOf, shown),
+      ...pictureOf(decodeImage(texture, mip, layer), tone, shown),
       shown,
     }))
   );
   const mips = texture.levels.length;
   const columns = layers.length === 1 ? Math.max(1, Math.floor(1100 / size)) : mips > 1 ? mips : 6;
-  const reading = isLight
-    ? "Linear values, clipped at 1 and encoded as sRGB"
-    : `Values from ${numeric === "snorm" ? "−1" : "0"} to 1 as they are`;
   const heading = [
     describeTexture(texture),
-    `${reading}${exposure === 0 ? "" : `, at ${formatNumber(exposure)} EV`}`,
+    tone.reading,
     channel !== "rgb" && `Channel ${channel}`,
     layers.length < texture.layers && `${layers.length} of its ${texture.layers} layers`,
   ].filter(Boolean).join(". ") + ".";
@@ -82,6 +67,45 @@ export async function contactSheet(
     heading,
     {},
     await sheet(panels, columns, { heading, narrowest: Math.max(size, 120) }),
+  );
+}
+
+/** How a texture's values become a picture's bytes. */
+interface Tone {
+  readonly channels: readonly number[];
+  byteOf(value: number): number;
+  /** The same in words. */
+  readonly reading: string;
+}
+
+/** The tone for some layers of a texture. Floats get an exposure of their own, unless one is given. */
+export function toneOf(
+  texture: Texture,
+  layers: readonly number[],
+  channel: string,
+  given?: number,
+): Tone {
+  const { numeric } = FORMATS[texture.format];
+  const exposure = given ?? (numeric === "float" ? exposureFor(texture, layers) : 0);
+  const isLight = channel !== "a" && (numeric === "float" || texture.view === "srgb");
+  const reading = isLight
+    ? "Linear values, clipped at 1 and encoded as sRGB"
+    : `Values from ${numeric === "snorm" ? "−1" : "0"} to 1 as they are`;
+  return {
+    channels: channel === "rgb" ? [0, 1, 2] : Array(3).fill("rgba".indexOf(channel)),
+    byteOf(value) {
+      const exposed = value * 2 ** exposure;
+      const share = Math.min(Math.max(numeric === "snorm" ? 0.5 + exposed / 2 : exposed, 0), 1);
+      return isLight ? srgbByte(share) : Math.round(255 * share);
+    },
+    reading: `${reading}${exposure === 0 ? "" : `, at ${formatNumber(exposure)} EV`}`,
+  };
+}
+
+/** The width and height of a texture's picture, whose longer side is `size`. */
+export function shownSizeOf({ levels: [{ width, height }] }: Texture, size: number): number[] {
+  return [width, height].map((side) =>
+    Math.max(Math.round(side * size / Math.max(width, height)), THINNEST)
   );
 }
 
@@ -101,17 +125,18 @@ function exposureFor(texture: Texture, layers: readonly number[]): number {
   return -Math.ceil(Math.log2(Math.max(sorted[Math.floor(0.9 * sorted.length)] ?? 1, 1))) || 0;
 }
 
-function layerName(texture: Texture, layer: number): string {
+/** Such as `+X, `, to go before more of a title. */
+export function layerName(texture: Texture, layer: number): string {
   if (texture.kind === "2d") return "";
   if (!isCube(texture)) return `Layer ${layer}, `;
   const cube = texture.kind === "cube" ? "" : `${Math.floor(layer / 6)}: `;
   return `${cube}${FACE_NAMES[layer % 6].replace("-", "−")}, `;
 }
 
-function pictureOf(
+/** An image no larger than `shown`, with a note of its size and its greatest value. */
+export function pictureOf(
   { width, height, data }: FloatImage,
-  channels: readonly number[],
-  byteOf: (value: number) => number,
+  { channels, byteOf }: Tone,
   shown: readonly number[],
 ): Pick<Panel, "image" | "note"> {
   let peak = -Infinity;

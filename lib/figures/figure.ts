@@ -19,8 +19,4 @@ export class Figure {
   bundle(): Record<string, string> {
     return { "image/png": this.png.toBase64(), "text/plain": this.caption };
   }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return this.bundle();
-  }
 }

@@ -51,11 +51,7 @@ export async function termFigure(
   const panels: Panel[] = [];
   for (const name of names) {
     for (const field of await readTermFields(readings, scene, name)) {
-      const groups = field.size === 3 && !channels
-        ? [[0, 1, 2]]
-        : Array.from({ length: field.size }, (_, k) => [k]);
-      for (const components of groups) {
-        const panel = panelOf(field, components, range);
+      for (const panel of panelsOf(field, channels, range)) {
         panels.push({ ...panel, image: shrink(panel.image, width, height, "srgb") });
       }
     }
@@ -64,6 +60,14 @@ export async function termFigure(
     panels.map(({ title }) => title).join(", ")
   }, as the shader holds them, with no exposure or display transform.`;
   return new Figure(caption, { frame: drawing }, await sheet(panels, columns));
+}
+
+/** One panel for a colour or a direction, and otherwise one for each component. */
+export function panelsOf(field: TermField, channels = false, range?: readonly number[]): Panel[] {
+  const groups = field.size === 3 && !channels
+    ? [[0, 1, 2]]
+    : Array.from({ length: field.size }, (_, k) => [k]);
+  return groups.map((components) => panelOf(field, components, range));
 }
 
 function panelOf(

@@ -56,11 +56,4 @@ export class CapturedFrame extends ForeignCapture {
       await sheet([{ title, note, image, overlay: markerElements(markers, image, 1) }], 1),
     );
   }
-
-  [Symbol.for("Deno.customInspect")](): string {
-    const { image: { width, height }, domain } = this.color;
-    return `${
-      this.citation.planted ? "Planted capture" : "Capture"
-    } (${width}×${height}, ${domain}, ${this.citation.files.length} files)`;
-  }
 }

@@ -1,9 +1,7 @@
 import { errorMapFigure, type ErrorMapOptions } from "../figures/error_map.ts";
 import type { Figure } from "../figures/figure.ts";
-import { html } from "../figures/markup.ts";
 import { describeScope } from "../figures/metric_text.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
 import { sizeOf } from "../render/metrics/sides.ts";
 import { mapOf, METRICS } from "../render/metrics/tally.ts";
 import type { Renderer } from "../render/renderer.ts";
@@ -129,13 +127,6 @@ export class Comparison {
     const { pairing } = await this.#including(metric);
     const [width, height] = sizeOf(pairing.test);
     return { width, height, values: await mapOf(this.#renderer, pairing, metric) };
-  }
-
-  /** How a notebook shows it: the table, over the map of its last metric. */
-  async [Symbol.for("Jupyter.display")](): Promise<Record<string, string>> {
-    const { png, caption } = await this.map(this.#measured.pairing.metrics.at(-1), { width: 960 });
-    const picture = html("img", { src: `data:image/png;base64,${png.toBase64()}`, alt: caption });
-    return { "text/html": tableToHtml(this.table) + picture.outerHTML, "text/plain": this.caption };
   }
 
   async #including(metric: Metric): Promise<Measured> {

@@ -1,5 +1,5 @@
 import { type Table, tableOf, type TableOrigin } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
+import { withRoles } from "./display/column_roles.ts";
 import { type DivergenceRow, summarise } from "../study/divergence/rows.ts";
 
 /** Where two frames, or the GPU and the twin, first differ. */
@@ -19,9 +19,6 @@ export class Divergence {
       caption: "How often each term is the first to differ. Pixel errors are scene-linear.",
       sources,
     });
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return { "text/html": tableToHtml(this.summary) };
+    withRoles(this.summary, { shares: ["share"] });
   }
 }

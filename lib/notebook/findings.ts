@@ -2,9 +2,9 @@
 
 import { attributionFigure, rankingFigure, residualFigure } from "../figures/finding_plots.ts";
 import type { Figure } from "../figures/figure.ts";
-import { formatNumber, html } from "../figures/markup.ts";
+import { formatNumber } from "../figures/markup.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
+import { withRoles } from "./display/column_roles.ts";
 import type { Change } from "../scene/change.ts";
 import type { Parameter } from "../scene/material.ts";
 import type { DiagnosisData } from "../study/diagnosis.ts";
@@ -16,12 +16,7 @@ type Sources = Readonly<Record<string, Source>>;
 
 const POINT_ERROR = "scene-linear colour difference over the reference's luminance";
 
-function shown(sentences: readonly string[], table: Table): Record<string, string> {
-  return {
-    "text/html": sentences.map((text) => html("p", {}, text).outerHTML).join("") +
-      tableToHtml(table),
-  };
-}
+const RESIDUAL_ROLES = { shares: ["errorBefore", "errorAfter"] };
 
 function precisePercent(share: number): string {
   return `${formatNumber(100 * share, 3)}%`;
@@ -37,6 +32,8 @@ export class Factorial {
   readonly runs: Table;
   /** A row for each point in each combination. */
   readonly table: Table;
+  /** Reasons for doubt, such as points that were left out. */
+  readonly notes: readonly string[];
 
   constructor(private readonly data: FactorialData, private readonly sources: Sources) {
     const error = "error of the scene-linear luminance ratio";
@@ -56,15 +53,15 @@ export class Factorial {
       caption: `Each point's ${error} with each combination of changes.`,
       sources,
     });
+    this.notes = data.notes;
+    withRoles(this.shares, { shares: ["alone", "last", "attributed", "low", "high", "share"] });
+    withRoles(this.interactions, { shares: ["interaction", "low", "high"] });
+    withRoles(this.runs, { shares: ["meanError"] });
   }
 
   /** Each change's share, beside what it removes alone and last. */
   plot(): Promise<Figure> {
     return attributionFigure(this.data, this.sources);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return shown(this.data.notes, this.shares);
   }
 }
 
@@ -92,6 +89,7 @@ export class Fit {
       caption: `Each point's ${POINT_ERROR}, before and after the fit.`,
       sources,
     });
+    withRoles(this.residuals, RESIDUAL_ROLES);
     this.values = data.values;
     this.change = data.change;
     this.errorBefore = data.errorBefore;
@@ -102,13 +100,6 @@ export class Fit {
   /** Each point's error before and after, by part. */
   plot(): Promise<Figure> {
     return residualFigure(this.data, this.sources);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    const summary = `The mean error goes from ${precisePercent(this.errorBefore)} to ${
-      precisePercent(this.errorAfter)
-    }.`;
-    return shown([summary, ...this.warnings], this.table);
   }
 }
 
@@ -139,6 +130,8 @@ export class Diagnosis {
       caption: `Each point's ${POINT_ERROR}, before and after the first suspect.`,
       sources,
     });
+    withRoles(this.residuals, RESIDUAL_ROLES);
+    withRoles(this.table, { shares: ["error", "removed", "removedThere"] });
     this.changes = data.changes;
     this.best = best;
     this.tried = tried;
@@ -154,9 +147,5 @@ export class Diagnosis {
   /** The share of the error that each of the first suspects removes. */
   plot({ count = 8 }: { count?: number } = {}): Promise<Figure> {
     return rankingFigure(this.data, count, this.sources);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return shown([this.verdict, ...this.notes], this.table.slice(0, 8));
   }
 }

@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { ColumnTable } from "arquero";
-import { typeToString } from "wesl/core";
 
 import { encodePng } from "../assets/files/png.ts";
 import { writeTexture } from "../assets/files/texture_file.ts";
@@ -15,7 +14,7 @@ import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
 import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
-import { type Scene, sceneId } from "../scene/scene.ts";
+import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
@@ -44,12 +43,14 @@ import {
   verifyTexture,
 } from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
-import { termsIn } from "../study/term_lookup.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { Divergence } from "./divergence.ts";
 import { withProgress } from "./progress.ts";
+import { Difference } from "./difference.ts";
+import { withRoles } from "./display/column_roles.ts";
+import { listTerms, type TermFilter } from "./term_list.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
@@ -161,15 +162,19 @@ export class Frame implements Drawing {
     return readMeasuredPoints(await this.#readings.surveyor(this.scene), rows, options);
   }
 
-  /** Every term of its materials, in dataflow order, with its type and provenance. */
-  terms(): Table {
-    return tableOf(
-      termsIn(planFrame(this.scene)).map(({ address, type, provenance }) => ({
-        term: address,
-        type: typeToString(type),
-        provenance,
-      })),
-    );
+  /** What differs in another frame or scene, or after a change: WGSL as a diff, and other settings' values. */
+  diff(other: Frame | Scene | Change): Difference {
+    const scene = other instanceof Frame
+      ? other.scene
+      : "edits" in Object(other)
+      ? applyChanges(this.scene, other as Change)
+      : other as Scene;
+    return new Difference(this.scene, checkScene(scene, "list what differs"));
+  }
+
+  /** The terms of its materials, or some of them, in dataflow order, with their WGSL and provenance. */
+  terms(filter?: TermFilter): Table {
+    return listTerms(this.scene, filter);
   }
 
   /** One or more terms as pictures with legends. */
@@ -300,10 +305,12 @@ export class Frame implements Drawing {
       places as Pixel[],
       options as TwinOptions,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "The fragments over each pixel, in the order drawn. Colours are scene-linear.",
       sources: { frame: this },
     });
+    const channels = (name: string): string[] => [..."RGB"].map((channel) => name + channel);
+    return withRoles(table, { colors: [[..."rgb"], channels("after"), channels("gpu")] });
   }
 
   /** The first term at each point that differs in another frame. */

@@ -1,4 +1,3 @@
-import { ColumnTable } from "arquero";
 import { fileURLToPath } from "node:url";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
@@ -7,7 +6,6 @@ import type { Figure } from "../figures/figure.ts";
 import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
 import { galleryFigure, type GalleryOptions } from "../figures/gallery.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
 import { bakeDesign } from "../render/design_bake.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
@@ -38,6 +36,7 @@ import { type FitPlan, runFit } from "../study/fit.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Comparison } from "./comparison.ts";
+import { installDisplays } from "./display/install.ts";
 import { Frame } from "./frame.ts";
 import { withProgress } from "./progress.ts";
 import { checkSides, type ExperimentSides, type Truth, variantsOf } from "./sides.ts";
@@ -272,11 +271,6 @@ export class Lab {
 
 /** Opens the hardware adapter, or lavapipe if there is none, installing that if need be. */
 export async function openLab(options?: GpuOptions): Promise<Lab> {
-  // On the prototype, so that tables which users filter or sort show themselves too.
-  Object.assign(ColumnTable.prototype, {
-    [Symbol.for("Jupyter.display")](this: Table): Record<string, string> {
-      return { "text/html": tableToHtml(this) };
-    },
-  });
+  installDisplays();
   return new Lab(await Gpu.open(options));
 }

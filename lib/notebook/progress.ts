@@ -102,7 +102,7 @@ function notebookBar(jupyter: typeof Deno.jupyter): Bar {
 }
 
 /** Outside a kernel, even looking at `Deno.jupyter` throws. */
-function kernel(): typeof Deno.jupyter | undefined {
+export function kernel(): typeof Deno.jupyter | undefined {
   try {
     return Deno.jupyter;
   } catch {

@@ -4,7 +4,7 @@ import type { Figure } from "../figures/figure.ts";
 import { percent } from "../figures/markup.ts";
 import { framesOf } from "../figures/sources.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
+import { withRoles } from "./display/column_roles.ts";
 import { unknownName } from "../support/names.ts";
 import { bootstrapMean, type BootstrapOptions } from "../support/statistics.ts";
 import {
@@ -36,12 +36,14 @@ export class Result {
       caption: "Mean absolute error of the scene-linear luminance ratio.",
       sources,
     });
+    withRoles(this.table, { shares: ["error"] });
+    withRoles(this.summary, { shares: ["meanError", "baselineError"] });
   }
 
   /** For each variant, 95% bootstrap intervals of its mean error, and of what it takes off the baseline's. */
   intervals(options?: BootstrapOptions): Table {
     const { rows, summary } = this.#data;
-    return tableOf(
+    const table = tableOf(
       summary.map(({ variant }) => {
         const counted = rows.filter((row) => row.variant === variant && row.outcome !== "excluded");
         const error = bootstrapMean(counted.map(({ error }) => error), options);
@@ -67,6 +69,9 @@ export class Result {
         sources: framesOf(this.#data),
       },
     );
+    return withRoles(table, {
+      shares: ["meanError", "low", "high", "gain", "gainLow", "gainHigh"],
+    });
   }
 
   /** One variant's summary and points as plain objects. The baseline is `"baseline"`. */
@@ -85,9 +90,5 @@ export class Result {
   /** The same pixels of every frame side by side, with a location picture. */
   crops(options?: CropOptions): Promise<Figure> {
     return cropFigure(this.#readings, this.#data, options);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return { "text/html": tableToHtml(this.summary) };
   }
 }

@@ -42,6 +42,11 @@ export class Shader {
     return await callOnGpu(this.#gpu, this.#program(name), calls, bindings);
   }
 
+  [Symbol.for("Deno.customInspect")](): string {
+    const own = findAll(parseModule(OWN_MODULE, this.#own).moduleElem, "fn").map(nameOf);
+    return `Shader: ${[...own, "the library's functions"].join(", ")}`;
+  }
+
   /** The user's own functions hide the library's. */
   #program(name: string): Program {
     const library = readShaderLibrary();

@@ -1,5 +1,4 @@
 import type { Figure } from "../figures/figure.ts";
-import { html } from "../figures/markup.ts";
 import { describeScope } from "../figures/metric_text.ts";
 import {
   sweepPlot,
@@ -8,7 +7,6 @@ import {
   type SweepSheetOptions,
 } from "../figures/sweep_figures.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
-import { tableToHtml } from "./display/table.ts";
 import type { Renderer } from "../render/renderer.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { Source } from "../study/source.ts";
@@ -117,12 +115,6 @@ export class Sweep {
   /** One column against one axis. */
   plot(options?: SweepPlotOptions): Promise<Figure> {
     return sweepPlot(this.#data, this.#origin?.sources ?? {}, options);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return {
-      "text/html": html("p", {}, this.#data.header.caption).outerHTML + tableToHtml(this.table),
-    };
   }
 
   [Symbol.for("Deno.customInspect")](): string {

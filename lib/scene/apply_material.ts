@@ -4,6 +4,7 @@ import { frozen } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { entryNamed, unknownName } from "../support/names.ts";
 import { homeOf } from "../wgsl/clone.ts";
+import type { ShaderFiles } from "../wgsl/modules.ts";
 import { nameOf } from "../wgsl/program.ts";
 import { functionsOf } from "../wgsl/rewrite.ts";
 import { iterationsIn, matchTerm, unknownTerm } from "../wgsl/terms.ts";
@@ -59,8 +60,11 @@ function editedMaterial(
     if (replacement.bone !== undefined) nodeNamed(scene.model, replacement.bone);
     return replacement;
   }
+  if (edit.kind === "term" || edit.kind === "function") {
+    return editedShader(scene.shaders, material, edit);
+  }
   const { target } = edit;
-  if (edit.kind !== "term" && !targetsIn(scene, material, edit).includes(target)) return undefined;
+  if (!targetsIn(scene, material, edit).includes(target)) return undefined;
 
   const rebound = (fields: Partial<TextureBinding>): Material => (
     {
@@ -68,12 +72,6 @@ function editedMaterial(
       slots: { ...material.slots, [target]: { ...material.slots[target], ...fields } },
     }
   );
-  const rewritten = (shaderEdit: ShaderEdit, parameters = material.parameters): Material => {
-    const result = frozen({ ...material, parameters, edits: [...material.edits, shaderEdit] });
-    // Building the shader now reports a wrong expression where the change is applied.
-    materialShader(scene.shaders, result);
-    return result;
-  };
   switch (edit.kind) {
     case "texture":
       return rebound({
@@ -102,10 +100,28 @@ function editedMaterial(
           [target]: checkParameter(material, target, edit.value),
         },
       };
+  }
+}
+
+/** A material with a term or a function replaced. Undefined if it has none of that name. */
+export function editedShader(
+  shaders: ShaderFiles,
+  material: Material,
+  edit: MaterialEdit & { kind: "term" | "function" },
+): Material | undefined {
+  const { target } = edit;
+  const rewritten = (shaderEdit: ShaderEdit, parameters = material.parameters): Material => {
+    const result = frozen({ ...material, parameters, edits: [...material.edits, shaderEdit] });
+    // Building the shader now reports a wrong expression where the change is applied.
+    materialShader(shaders, result);
+    return result;
+  };
+  switch (edit.kind) {
     case "function": {
-      const named = functionsOf(materialShader(scene.shaders, material).program).filter((fn) =>
+      const named = functionsOf(materialShader(shaders, material).program).filter((fn) =>
         nameOf(fn) === target
       );
+      if (named.length === 0) return undefined;
       return rewritten({
         kind: "function",
         target,
@@ -114,7 +130,7 @@ function editedMaterial(
       });
     }
     case "term": {
-      const term = matchTerm(materialShader(scene.shaders, material).terms, target);
+      const term = matchTerm(materialShader(shaders, material).terms, target);
       if (!term) return undefined;
       if (iterationsIn(target).length > 0) {
         throw new RangeError(

@@ -2,58 +2,71 @@ import { hashOf } from "../support/hash.ts";
 import type { Material } from "./material.ts";
 import { poseOf, type Scene } from "./scene.ts";
 
-/** The things that differ between two scenes of one mesh. One thing on several parts counts once. */
+type Facts = Record<string, unknown>;
+
+/** One thing that differs, with the part that it differs on unless all share it. */
+export interface DifferingFact {
+  readonly name: string;
+  readonly part?: string;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** The things that differ in two scenes' light, on one mesh. One thing on several parts counts once. */
 export function differencesBetween(a: Scene, b: Scene): string[] {
-  const sides = [
-    [sceneFacts(a), sceneFacts(b)],
-    // Shells that only one side has are a difference in the model.
-    ...a.parts.slice(0, b.parts.length).map((_, i) => [partFacts(a, i), partFacts(b, i)]),
-  ];
+  const counted = differingFacts(a, b).filter(({ name, before, after }) =>
+    // A parameter that only one side has came with a term's edit, and is part of that.
+    name.startsWith("parameter ") ? before !== undefined && after !== undefined : name !== "display"
+  );
+  return [...new Set(counted.map(({ name }) => name === "source" ? "shade" : name))];
+}
+
+/** Everything that differs between two scenes of one mesh, part by part. */
+export function differingFacts(a: Scene, b: Scene): DifferingFact[] {
+  const between = (first: Facts, second: Facts, part?: string): DifferingFact[] =>
+    Object.keys({ ...first, ...second })
+      .map((name) => ({ name, part, before: first[name], after: second[name] }))
+      .filter(({ before, after }) => hashOf(before) !== hashOf(after));
   return [
-    ...new Set(
-      sides.flatMap(([first, second]) =>
-        Object.keys({ ...first, ...second }).filter((name) => {
-          // A parameter that only one side has came with a term's edit, and is part of that.
-          if (name.startsWith("parameter ") && !(name in first && name in second)) {
-            return false;
-          }
-          return hashOf(first[name]) !== hashOf(second[name]);
-        })
-      ),
-    ),
+    ...between(sceneFacts(a), sceneFacts(b)),
+    // Shells that only one side has are a difference in the model.
+    ...a.parts.slice(0, b.parts.length)
+      .flatMap(({ name }, i) => between(partFacts(a, i), partFacts(b, i), name)),
   ];
 }
 
-function prefixed(prefix: string, fields: object): Record<string, unknown> {
+function prefixed(prefix: string, fields: object): Facts {
   return Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [`${prefix} ${name}`, value]),
   );
 }
 
 function sceneFacts(
-  { model, shaders, camera, light, localLights, size, target }: Scene,
-): Record<string, unknown> {
+  { model, shaders, camera, light, localLights, size, target, display }: Scene,
+): Facts {
   return {
     model,
     shaders,
     camera,
     size,
     target,
+    display,
     ...prefixed("light", light),
     ...prefixed("local light", localLights),
   };
 }
 
-function partFacts(scene: Scene, part: number): Record<string, unknown> {
+function partFacts(scene: Scene, part: number): Facts {
   return { pose: poseOf(scene, part), ...materialFacts(scene.parts[part].material) };
 }
 
 function materialFacts(
   { shade, source, coverage, displace, targets, bone, slots, parameters, state, edits }: Material,
-): Record<string, unknown> {
+): Facts {
   return Object.assign(
     {
-      shade: [shade, source?.text, source?.imports],
+      shade,
+      source: source && [source.text, source.imports],
       coverage,
       displace,
       targets,
@@ -63,12 +76,12 @@ function materialFacts(
     },
     Object.groupBy(edits, ({ kind, target }) => `${kind} ${target}`),
     ...Object.entries(slots).map((
-      [slot, { texture: { format, levels, view, axes }, sampler, isModelPacked: _, ...mapping }],
+      [slot, { texture, sampler, isModelPacked: _, ...mapping }],
     ) =>
       prefixed(`slot ${slot}`, {
-        texture: [format, levels],
-        view,
-        axes,
+        texture: { ...texture, view: "linear", axes: undefined, note: undefined },
+        view: texture.view,
+        axes: texture.axes,
         ...mapping,
         ...sampler,
       })

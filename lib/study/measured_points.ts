@@ -40,7 +40,7 @@ export class MeasuredPoints implements Measured {
 
   constructor(
     readonly points: readonly Point[],
-    values: readonly Observation[],
+    readonly values: readonly Observation[],
     readonly citation: Citation,
   ) {
     this.#values = new Map(points.map((point, i) => [keyOf(point), values[i]]));

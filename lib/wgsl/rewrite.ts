@@ -83,7 +83,8 @@ function startWithOldValues(owner: wesl.FnElem, statement: wesl.LetElem): number
   return body[first].start;
 }
 
-function parseExpression(
+/** An expression with some of its names replaced, and which of the replacements it has. */
+export function parseExpression(
   name: string,
   expression: string,
   substitutes: ReadonlyMap<string, string>,

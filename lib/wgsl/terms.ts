@@ -18,7 +18,6 @@ export interface Term {
   /** Such as `cloth.endpoints/clothEndpoints.gate`. `[i]` marks each loop on the way. */
   readonly address: string;
   readonly type: wesl.Type;
-  readonly provenance: Provenance;
   readonly slot: number;
   readonly loopDepth: number;
   /** The first slot inside each loop on the way, outermost first. */
@@ -30,12 +29,19 @@ export interface Term {
 
 const GRADES = ["evidence", "adaptation", "compensation"] as const;
 
-/** The grade that a comment above the function opens with, such as `// Evidence: …`. */
-function provenanceOf(fn: wesl.FnElem): Provenance {
+/** The grade that a comment above a function opens with, such as `// Evidence: …`, and what follows it. */
+export function gradeOf(fn: wesl.FnElem): { provenance: Provenance; basis: string | null } {
   const comments = (fn.commentsBefore ?? [])
-    .map(({ srcModule, start, end }) => srcModule.src.slice(start + 2, end).trim().toLowerCase());
-  return GRADES.find((grade) => comments.some((line) => line.startsWith(`${grade}:`))) ??
-    "unstated";
+    .map(({ srcModule, start, end }) => srcModule.src.slice(start + 2, end).trim());
+  for (const provenance of GRADES) {
+    const first = comments.findIndex((line) => line.toLowerCase().startsWith(`${provenance}:`));
+    if (first < 0) continue;
+    return {
+      provenance,
+      basis: comments.slice(first).join(" ").slice(provenance.length + 1).trim(),
+    };
+  }
+  return { provenance: "unstated", basis: null };
 }
 
 /** Every term of a program, each after those that it is computed from. */
@@ -61,7 +67,6 @@ export const termsOf: (program: Program) => readonly Term[] = memoByIdentity((pr
         terms.push({
           address,
           type,
-          provenance: provenanceOf(fn),
           slot,
           loopDepth: loopSlots.length,
           loopSlots,
