@@ -51,9 +51,9 @@ export class Difference {
     this.table = tableOf(rows.map(({ setting, parts, before, after }) => (
       {
         setting,
-        parts: parts.join(", ") || null,
         before: valueText(before),
         after: valueText(after),
+        parts: parts.join(", ") || null,
       }
     )));
   }

@@ -336,7 +336,8 @@ export class Frame implements Drawing {
 
   /** How a notebook shows it: the picture, under its notes if it has any. */
   async [Symbol.for("Jupyter.display")](): Promise<Record<string, string>> {
-    return (await this.figure({ title: (await this.notes()).join(" ") })).bundle();
+    const title = (await this.notes()).join(" ").replace(/\.$/, "");
+    return (await this.figure({ title })).bundle();
   }
 
   [Symbol.for("Deno.customInspect")](): string {

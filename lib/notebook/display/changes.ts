@@ -13,6 +13,7 @@ import { facts, grid } from "./table.ts";
 import { counted } from "./values.ts";
 
 const CONTEXT_LINES = 2;
+const PARTS_NAMED = 4;
 const MOST_LINES = 200;
 /** Translucent, so that they suit a light page and a dark one. */
 const TINTS: Readonly<Record<string, string>> = { "-": "#d55e0038", "+": "#0072b238" };
@@ -29,9 +30,7 @@ export function changeBlocks({ name, edits }: Change): Blocks {
 export function differenceBlocks({ shaders, table }: Difference): Blocks {
   if (shaders.length + table.numRows() === 0) return [paragraph("Nothing differs.")];
   return [
-    ...shaders.flatMap((one) =>
-      diffBlocks(one, one.parts.length > 0 ? ` on ${one.parts.join(", ")}` : "")
-    ),
+    ...shaders.flatMap((one) => diffBlocks(one, onParts(one.parts))),
     table.numRows() > 0 && grid(table),
   ];
 }
@@ -50,8 +49,14 @@ export function listing(lines: readonly string[]): Block {
   return { element: html("pre", { style }, ...spans), text: shown.join("\n") };
 }
 
+function onParts(names: readonly string[]): string {
+  if (names.length === 0) return "";
+  const more = names.length - PARTS_NAMED;
+  return ` on ${more > 1 ? `${names.slice(0, PARTS_NAMED).join(", ")} and ${more} more parts` : names.join(", ")}`;
+}
+
 function editBlocks(edit: Edit): Blocks {
-  const where = "parts" in edit && edit.parts ? ` on ${[edit.parts].flat().join(", ")}` : "";
+  const where = onParts("parts" in edit ? [edit.parts ?? []].flat() : []);
   if (edit.kind !== "term" && edit.kind !== "function") {
     const fields = "fields" in edit && typeof edit.fields === "object" && edit.fields;
     const title = `${edit.kind}${"target" in edit ? ` ${edit.target}` : ""}`;

@@ -9,7 +9,7 @@ import { type Kind, KINDS } from "./kinds.ts";
  * a method for a value that it recognises at that moment, and nothing for any other.
  */
 export function installDisplays(): void {
-  addHook("Jupyter.display", ({ cell }, value) => cell && (() => inCell(() => cell(value), value)));
+  addHook("Jupyter.display", ({ cell }, value) => cell && (() => inCell(() => cell(value))));
   addHook("Deno.customInspect", ({ text }, value) => {
     // A value that only resembles ours is left to Deno, since logging must never throw.
     const line = text?.(value);
@@ -41,12 +41,11 @@ function addHook(name: string, methodFor: (kind: Kind, value: object) => unknown
   });
 }
 
-/** The cell's code has run by now, so a failure is told as one of showing, over the value's outline. */
-async function inCell(show: () => Bundle | Promise<Bundle>, value: object): Promise<Bundle> {
+/** The cell's code has run by now, so a failure is told as one of showing. */
+async function inCell(show: () => Bundle | Promise<Bundle>): Promise<Bundle> {
   try {
     return await show();
   } catch (cause) {
-    const outline = Deno.inspect({ ...value }, { depth: 1, iterableLimit: 8 });
-    throw new Error(`Cannot show the cell's value: ${messageOf(cause)}\n${outline}`, { cause });
+    throw new Error(`Cannot show the cell's value: ${messageOf(cause)}`, { cause });
   }
 }

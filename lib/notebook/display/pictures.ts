@@ -37,7 +37,7 @@ export function imageLine({ width, height, data }: Image | FloatImage): string {
 
 export function imageBundle(image: Image | FloatImage, title = imageLine(image)): Promise<Bundle> {
   const size = Math.min(Math.max(image.width, image.height, SIZES.texture), SIZES.image);
-  return picturedAs([title], textureOf(image, { mips: false }), size);
+  return picturedAs([title], textureOf(image, { colorSpace: "linear", mips: false }), size);
 }
 
 function picturedAs(sentences: string[], texture: Texture, size: number): Promise<Bundle> {
