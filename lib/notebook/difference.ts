@@ -1,5 +1,6 @@
 import { type Table, tableOf } from "../figures/tables.ts";
 import { differingFacts } from "../scene/differences.ts";
+import type { Pose } from "../scene/pose.ts";
 import type { Scene } from "../scene/scene.ts";
 import {
   fileDifferences,
@@ -43,20 +44,29 @@ export class Difference {
       }),
     ]);
     const facts = differingFacts(a, b).filter(({ name }) => !IN_CODE.test(name));
-    const rows = merged(
-      facts.flatMap(({ name, part, before, after }) =>
-        fieldsDiffering(name, before, after).map((row): [typeof row, string?] => [row, part])
-      ),
-    );
+    const rows = merged(facts.flatMap(({ name, part, before, after }) => {
+      const [old, now] = name === "pose"
+        ? [spelledOut(a, before as Pose), spelledOut(b, after as Pose)]
+        : [before, after];
+      return fieldsDiffering(name, old, now).map((row): [typeof row, string?] => [row, part]);
+    }));
     this.table = tableOf(rows.map(({ setting, parts, before, after }) => (
       {
         setting,
         before: valueText(before),
         after: valueText(after),
-        parts: parts.join(", ") || null,
+        parts: parts.length === a.parts.length ? "all" : parts.join(", ") || null,
       }
     )));
   }
+}
+
+/** A pose with every node's transform, and not only those that were set. */
+function spelledOut({ model }: Scene, pose: Pose): object {
+  const nodes = model.nodes.map((
+    { name, translation, rotation, scale },
+  ) => [name, { translation, rotation, scale, ...pose.nodes[name] }]);
+  return { node: Object.fromEntries(nodes), morphs: pose.morphs };
 }
 
 /** A camera or a pose field by field. A vector, a texture or a model is one value. */

@@ -9,7 +9,11 @@ const at = (name: string) => NAMES.indexOf(name) + 2;
 
 Deno.test("every value shows itself, in a trusted notebook and in one that is not", () => {
   const early = `${IMPORT}\ntwinshade.bakeGradient("light blue")`;
-  const cells = [early, `const folder = ".";${SETUP}`, ...Object.values(CELLS).map(([code]) => code)];
+  const cells = [
+    early,
+    `const folder = ".";${SETUP}`,
+    ...Object.values(CELLS).map(([code]) => code),
+  ];
   return inJupyterLab(cells, async (notebook) => {
     await notebook.runAll();
     const saved = await notebook.save();
@@ -56,7 +60,10 @@ Deno.test("every value shows itself, in a trusted notebook and in one that is no
     // Jupyter has not signed this copy, and so cleans its HTML.
     saved.cells[0].source = "// From somebody else.";
     for (const cell of saved.cells) cell.metadata = {};
-    await Deno.writeTextFile(notebook.path.replace("test.ipynb", "foreign.ipynb"), JSON.stringify(saved));
+    await Deno.writeTextFile(
+      notebook.path.replace("test.ipynb", "foreign.ipynb"),
+      JSON.stringify(saved),
+    );
     await notebook.command("docmanager:open", { path: "notebooks/foreign.ipynb" });
     await notebook.cell(0).getByText("From somebody else").waitFor();
     await notebook.output(at("ownTable")).locator("table").waitFor();

@@ -35,7 +35,10 @@ export const CELLS: Readonly<Record<string, readonly [code: string, says: RegExp
   shaders: ["scene.shaders", /cloth\/endpoints\.wgsl/],
   material: ["material", /Material: cloth/],
   families: ["FAMILIES", /hair: Material: hair/],
-  own: ['await lab.material("fn flat(surface: Surface) -> vec3f {\\n  return paintedColor(surface);\\n}")', /WGSL of your material/],
+  own: [
+    'await lab.material("fn flat(surface: Surface) -> vec3f {\\n  return paintedColor(surface);\\n}")',
+    /WGSL of your material/,
+  ],
   palette: ["twinshade.paletteOf(scene)", /\d+ matrices/],
   texture: ['await frame.exportTexture("base", { part: "coat" })', /Texture: .* as sRGB/],
   cube: ["environment.texture", /cube, \d+ mips/],
@@ -50,7 +53,9 @@ export const CELLS: Readonly<Record<string, readonly [code: string, says: RegExp
   figure: ['await frame.term("clothEndpoints.gate")', /The terms/],
   gate: ["gate", /cloth\/endpoints\.wgsl:\d+[^]*\+ +let gate = \(min\(.*\)\) \* parameters\.gain;/],
   group: [
-    `change.group(${JSON.stringify(AWKWARD)}, tint, change.light({ intensity: 2, color: [1, 0.8, 0.6] }),
+    `change.group(${
+      JSON.stringify(AWKWARD)
+    }, tint, change.light({ intensity: 2, color: [1, 0.8, 0.6] }),
       change.function("fn luma(color: vec3f) -> f32 {\\n  return color.g;\\n}"))`,
     /color\.wgsl:\d+[^]*\+ +return color\.g;/,
   ],
@@ -72,24 +77,59 @@ export const CELLS: Readonly<Record<string, readonly [code: string, says: RegExp
   variant: ['result.of("baseline")', /meanError/],
   intervals: ["result.intervals()", /gainLow/],
   twinCheck: ["await frame.checkTwin()", /Twin check: over [\d,]+ pixels/],
-  textures: ["twinshade.compareTextures(base.texture, twinshade.generateMips(base.texture))", /Textures: /],
+  textures: [
+    "twinshade.compareTextures(base.texture, twinshade.generateMips(base.texture))",
+    /Textures: /,
+  ],
   verification: [
     `await twinshade.writeTexture(folder + "/base.dds", base.texture);
     await frame.verifyTexture("base", folder + "/base.dds", { part: "visor" })`,
     /Verified/,
   ],
   comparison: ['await lab.compare(frame, baseline, { metrics: ["rmse", "deltaE"] })', /rmse/],
-  errorField: ['await (await lab.compare(frame, baseline, { metrics: ["rmse"] })).field("rmse")', /Field: 160×160/],
+  errorField: [
+    'await (await lab.compare(frame, baseline, { metrics: ["rmse"] })).field("rmse")',
+    /Field: 160×160/,
+  ],
   divergence: ["await frame.divergence(baseline, points)", /100\.0%/],
-  fit: ['await lab.fit({ ...sides, parameters: { tint: { parts: "armour" } } })', /mean error goes from/],
-  factorial: ["await lab.factorial({ ...sides, baseline: frame, reference: baseline, changes: { tint, dim: change.light({ intensity: 1.5 }) } })", /attributed/],
+  fit: [
+    'await lab.fit({ ...sides, parameters: { tint: { parts: "armour" } } })',
+    /mean error goes from/,
+  ],
+  factorial: [
+    "await lab.factorial({ ...sides, baseline: frame, reference: baseline, changes: { tint, dim: change.light({ intensity: 1.5 }) } })",
+    /attributed/,
+  ],
   diagnosis: ["await lab.diagnose(sides)", /suspects/],
-  sweep: ['await lab.sweep(frame, { axes: { turn: axis.lightOrbit([0, 30]) }, reference: frame, metrics: ["rmse"] })', /A sweep over turn/],
-  capture: ['await lab.capture(await frame.plant({ folder: folder + "/capture", part: "armour" }))', /Planted capture: 160×160/],
-  measured: ["await frame.measured([{ x: 80, y: 80, r: 0.5, g: 0.25, b: 0.1 }])", /\(0\.5, 0\.25, 0\.1\)/],
+  sweep: [
+    'await lab.sweep(frame, { axes: { turn: axis.lightOrbit([0, 30]) }, reference: frame, metrics: ["rmse"] })',
+    /A sweep over turn/,
+  ],
+  capture: [
+    'await lab.capture(await frame.plant({ folder: folder + "/capture", part: "armour" }))',
+    /Planted capture: 160×160/,
+  ],
+  measured: [
+    "await frame.measured([{ x: 80, y: 80, r: 0.5, g: 0.25, b: 0.1 }])",
+    /\(0\.5, 0\.25, 0\.1\)/,
+  ],
   probeField: ["field", /3 probes/],
-  walk: ["twinshade.walkProbes(field, [0, 1, 2].map((time) => ({ time, position: [3 * time, 1, 0] })))", /eased mean color/],
-  manifest: ['await lab.figures("set", { frame, rows: result.table }, { out: folder, numbers: { error: 0.1234567 } })', /Figure set: set, 2 items/],
-  mixed: ["({ frame, scene, gate, texture: base.texture, image: await frame.linear() })", /Image: 160×160/],
-  ownTable: [`aq.table({ name: [${JSON.stringify(AWKWARD)}, null, "c"], value: [1234.5678, -0.012345, 3], small: [1e-7, 0.5, NaN], color: [[1, 0, 0], [0, 0.2, 1], null] })`, /1234\.6/],
+  walk: [
+    "twinshade.walkProbes(field, [0, 1, 2].map((time) => ({ time, position: [3 * time, 1, 0] })))",
+    /eased mean color/,
+  ],
+  manifest: [
+    'await lab.figures("set", { frame, rows: result.table }, { out: folder, numbers: { error: 0.1234567 } })',
+    /Figure set: set, 2 items/,
+  ],
+  mixed: [
+    "({ frame, scene, gate, texture: base.texture, image: await frame.linear() })",
+    /Image: 160×160/,
+  ],
+  ownTable: [
+    `aq.table({ name: [${
+      JSON.stringify(AWKWARD)
+    }, null, "c"], value: [1234.5678, -0.012345, 3], small: [1e-7, 0.5, NaN], color: [[1, 0, 0], [0, 0.2, 1], null] })`,
+    /1234\.6/,
+  ],
 };

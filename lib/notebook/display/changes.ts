@@ -52,7 +52,9 @@ export function listing(lines: readonly string[]): Block {
 function onParts(names: readonly string[]): string {
   if (names.length === 0) return "";
   const more = names.length - PARTS_NAMED;
-  return ` on ${more > 1 ? `${names.slice(0, PARTS_NAMED).join(", ")} and ${more} more parts` : names.join(", ")}`;
+  return ` on ${
+    more > 1 ? `${names.slice(0, PARTS_NAMED).join(", ")} and ${more} more parts` : names.join(", ")
+  }`;
 }
 
 function editBlocks(edit: Edit): Blocks {
