@@ -70,6 +70,13 @@ Deno.test("showing leaves values plain, and other objects alone", async () => {
   const lookalike = { format: 1, kind: 2, layers: 3, levels: null, view: 5 };
   const others = [{}, [], [1, 2], [{ a: 1 }], { name: "a", edits: ["b"] }, new Map(), new Date(0)];
   for (const other of others) assert.equal(other[DISPLAY], undefined);
+  let reads = 0;
+  Deno.inspect({
+    get lazy() {
+      return reads++;
+    },
+  });
+  assert.equal(reads, 0);
   assert.match(Deno.inspect(lookalike), /levels: null/);
   const own = Object.assign({}, { [DISPLAY]: () => ({ "text/plain": "mine" }) });
   assert.equal(await textOf(own), "mine");
@@ -130,6 +137,15 @@ Deno.test("a table aligns numbers on their points, and counts the rows that it c
   assert.match((await shown(long))["text/html"], /1,380 more rows, of 1,500/);
   assert.match(await textOf(long), /\n19\n1,480 more rows/);
   assert.match(await textOf(long.filter((row) => row.i < 0)), /No rows/);
+});
+
+Deno.test("a wide table names the columns that are null in every row, shown or not", async () => {
+  const rows = Array.from({ length: 130 }, (_, a) => (
+    { a, b: 1, c: 1, d: 1, e: 1, late: a === 129 ? "x" : null, none: null }
+  ));
+  const lines = (await textOf(aq.from(rows))).split("\n");
+  assert.match(lines[0], /e +late$/);
+  assert.equal(lines.at(-1), "110 more rows, of 130. Null throughout: none.");
 });
 
 Deno.test("a share is a percentage until a user gives its column other values", async () => {

@@ -167,6 +167,11 @@ export function describeTexture(texture: Texture): string {
   return `${width}×${height}${what}, ${mips} ${mips === 1 ? "mip" : "mips"}, ${format}${view}`;
 }
 
+/** The same with the start of its hash, which tells two of one shape apart. */
+export function identifyTexture(texture: Texture): string {
+  return `${describeTexture(texture)}, ${contentHash(texture).slice(0, 12)}`;
+}
+
 /** The single level that an image file holds. */
 export function singleImage(format: TextureFormat, level: Level): Texture {
   return makeTexture({ format, kind: "2d", layers: 1, levels: [level], view: "linear" });

@@ -1,3 +1,4 @@
+import { identifyTexture, type Texture } from "../assets/texture.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
 import { differingFacts } from "../scene/differences.ts";
 import type { Pose } from "../scene/pose.ts";
@@ -53,12 +54,18 @@ export class Difference {
     this.table = tableOf(rows.map(({ setting, parts, before, after }) => (
       {
         setting,
-        before: valueText(before),
-        after: valueText(after),
+        before: settingText(before),
+        after: settingText(after),
         parts: parts.length === a.parts.length ? "all" : parts.join(", ") || null,
       }
     )));
   }
+}
+
+function settingText(value: unknown): string {
+  return Object.hasOwn(Object(value), "levels")
+    ? identifyTexture(value as Texture)
+    : valueText(value);
 }
 
 /** A pose with every node's transform, and not only those that were set. */

@@ -49,7 +49,7 @@ import type { TwinOptions } from "../twin/twin.ts";
 import { Divergence } from "./divergence.ts";
 import { withProgress } from "./progress.ts";
 import { Difference } from "./difference.ts";
-import { withRoles } from "./display/column_roles.ts";
+import { HISTORY_ROLES, LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
 import { listTerms, type TermFilter } from "./term_list.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
@@ -252,10 +252,11 @@ export class Frame implements Drawing {
       slots === undefined ? slots : [slots].flat(),
       options,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
       sources: { frame: this },
     });
+    return withRoles(table, LOOKUP_ROLES);
   }
 
   /** Predicts the pixels that a frame stored, by default this one, from this one's terms and resources. */
@@ -309,8 +310,7 @@ export class Frame implements Drawing {
       caption: "The fragments over each pixel, in the order drawn. Colours are scene-linear.",
       sources: { frame: this },
     });
-    const channels = (name: string): string[] => [..."RGB"].map((channel) => name + channel);
-    return withRoles(table, { colors: [[..."rgb"], channels("after"), channels("gpu")] });
+    return withRoles(table, HISTORY_ROLES);
   }
 
   /** The first term at each point that differs in another frame. */

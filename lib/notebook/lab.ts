@@ -36,6 +36,7 @@ import { type FitPlan, runFit } from "../study/fit.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Comparison } from "./comparison.ts";
+import { LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
 import { installDisplays } from "./display/install.ts";
 import { Frame } from "./frame.ts";
 import { withProgress } from "./progress.ts";
@@ -241,10 +242,11 @@ export class Lab {
       lookups,
       sampling,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
       sources: {},
     });
+    return withRoles(table, LOOKUP_ROLES);
   }
 
   /** The library's WGSL functions, and any in `text`, to call with plain values. */

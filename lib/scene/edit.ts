@@ -1,7 +1,7 @@
 import type { Mapping } from "../assets/binding.ts";
 import type { Sampler } from "../assets/sampler.ts";
 import type { ColorSpace } from "../assets/srgb.ts";
-import { contentHash, describeTexture, type Texture } from "../assets/texture.ts";
+import { identifyTexture, type Texture } from "../assets/texture.ts";
 import { hashOf } from "../support/hash.ts";
 import type { Camera, Size } from "./camera.ts";
 import type { Display } from "./display.ts";
@@ -77,7 +77,7 @@ function replacementText(edit: Edit): string {
     case "function":
       return edit.text.split("\n").map((line) => line.trim()).join(" ").trim();
     case "texture":
-      return `${describeTexture(edit.texture)}, ${contentHash(edit.texture).slice(0, 12)}${
+      return `${identifyTexture(edit.texture)}${
         edit.packing ? `, in the ${edit.packing}'s packing` : ""
       }`;
     case "parameter":

@@ -2,7 +2,7 @@
 
 import type { TextureBinding } from "../assets/binding.ts";
 import type { ModelMaterial } from "../assets/model.ts";
-import { contentHash, describeTexture, type Texture } from "../assets/texture.ts";
+import { identifyTexture, type Texture } from "../assets/texture.ts";
 import { hashOf } from "../support/hash.ts";
 import { familyLabel } from "./families/mod.ts";
 import type { Guess } from "./guess/guesser.ts";
@@ -95,7 +95,7 @@ function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   const texture = value as Texture;
   if (!texture.levels) return JSON.stringify(value);
-  return `${describeTexture(texture)}, ${contentHash(texture).slice(0, 12)}`;
+  return identifyTexture(texture);
 }
 
 /** Every setting of some parts, with its final value and each layer that set it. */

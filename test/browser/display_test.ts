@@ -36,7 +36,8 @@ Deno.test("every value shows itself, in a trusted notebook and in one that is no
       const terms = notebook.output(at("terms"));
       const call = terms.getByText("hair.n1/decodeNormal", { exact: true });
       assert(!await call.isVisible());
-      await terms.getByText(/^hair: /).click();
+      await terms.getByText(/^hair, /).click();
+      await terms.locator("details[open]").getByText(/in its calls/).click();
       assert(await call.isVisible());
 
       const screenshots = Deno.env.get("TWINSHADE_SCREENSHOTS");
@@ -55,6 +56,7 @@ Deno.test("every value shows itself, in a trusted notebook and in one that is no
         }
       }
     }
+    assert.equal(await notebook.output(at("ownTable")).locator('[style*="sticky"]').count(), 1);
     await look("trusted");
 
     // Jupyter has not signed this copy, and so cleans its HTML.
@@ -67,6 +69,8 @@ Deno.test("every value shows itself, in a trusted notebook and in one that is no
     await notebook.command("docmanager:open", { path: "notebooks/foreign.ipynb" });
     await notebook.cell(0).getByText("From somebody else").waitFor();
     await notebook.output(at("ownTable")).locator("table").waitFor();
+    // Only the cleaner takes a sticky position away.
+    assert.equal(await notebook.output(at("ownTable")).locator('[style*="sticky"]').count(), 0);
     await look("untrusted");
   });
 });

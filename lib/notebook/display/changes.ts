@@ -45,7 +45,7 @@ export function listing(lines: readonly string[]): Block {
       ? html("span", { style: `display:block;background-color:${TINTS[line[0]]}` }, `${line}\n`)
       : `${line}\n`
   );
-  const style = "margin:.3em 0 .8em;white-space:pre-wrap";
+  const style = "margin:.3em 0 .8em;white-space:pre-wrap;word-break:normal";
   return { element: html("pre", { style }, ...spans), text: shown.join("\n") };
 }
 
@@ -60,6 +60,9 @@ function onParts(names: readonly string[]): string {
 function editBlocks(edit: Edit): Blocks {
   const where = onParts("parts" in edit ? [edit.parts ?? []].flat() : []);
   if (edit.kind !== "term" && edit.kind !== "function") {
+    if (edit.kind === "parameter" && !edit.isFitted) {
+      return [heading("parameter", where), facts({ [edit.target]: edit.value })];
+    }
     const fields = "fields" in edit && typeof edit.fields === "object" && edit.fields;
     const title = `${edit.kind}${"target" in edit ? ` ${edit.target}` : ""}`;
     return fields ? [heading(title, where), facts(fields)] : [paragraph(describeEdit(edit))];

@@ -4,7 +4,7 @@ import type { Table } from "../../figures/tables.ts";
 export interface Roles {
   /** Fractions that read best as percentages. */
   readonly shares?: readonly string[];
-  /** Each is the red, green and blue of a linear colour. */
+  /** Each is the channels of a linear colour, which are shown as one vector. */
   readonly colors?: readonly (readonly string[])[];
   /** Terms' addresses. */
   readonly terms?: readonly string[];
@@ -17,6 +17,22 @@ type Role = { readonly kind: keyof Roles; readonly columns: readonly object[] };
  * user derives in other units never has one.
  */
 const roles = new WeakMap<object, Role>();
+
+/** Such as `gpuR`, `gpuG`, `gpuB` and `gpuA`. */
+function channelsOf(name: string, channels = "RGBA"): string[] {
+  return [...channels].map((channel) => name + channel);
+}
+
+/** For a table of texture lookups. */
+export const LOOKUP_ROLES: Roles = {
+  colors: [channelsOf("gpu"), channelsOf("twin")],
+  shares: ["nextMipShare"],
+};
+
+/** For a pixel's history. */
+export const HISTORY_ROLES: Roles = {
+  colors: [channelsOf("", "rgb"), channelsOf("after"), channelsOf("gpu")],
+};
 
 /** Notes how a table's columns are to be shown. Its values stay as they are. */
 export function withRoles(table: Table, given: Roles): Table {
@@ -36,5 +52,5 @@ export function roleOf(table: Table, name: string): { kind?: keyof Roles; names:
   const names = columns.flatMap((column) =>
     table.columnNames().find((other) => table.column(other) === column) ?? []
   );
-  return { kind: names.length === columns.length ? kind : undefined, names };
+  return names.length === columns.length ? { kind, names } : { names: [] };
 }

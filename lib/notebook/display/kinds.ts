@@ -78,6 +78,15 @@ const isTexture = shaped<Texture>(["format", "kind", "layers", "levels", "view"]
 const isField = shaped<TermField>(["label", "width", "height", "size", "values", "executed"]);
 const isProbe = shaped<Probe>(["position", "rows"], ({ rows }) => rows?.length === 9);
 
+/** By its descriptors, so that no getter of a stranger's object is run. */
+function isPalette(given: object): boolean {
+  const fields = Object.values(Object.getOwnPropertyDescriptors(given));
+  return fields.length > 0 &&
+    fields.every(({ value }) =>
+      Array.isArray(value) && value.length === 16 && value.every(Number.isFinite)
+    );
+}
+
 type MetricField = Awaited<ReturnType<Comparison["field"]>>;
 
 function asTermField({ width, height, values }: MetricField): TermField {
@@ -127,6 +136,14 @@ const PICTURES = [
     },
     text: ({ texture }) => `Bound texture: ${describeTexture(texture)}`,
   } satisfies Kind<TextureBinding>,
+  // A texture's mips are frozen. Their bytes may be as many as an image's, and mean something else.
+  line<Level>(
+    shaped<Level>(
+      ["width", "height", "data"],
+      (one) => Object.isFrozen(one) && one.data instanceof Uint8Array,
+    ),
+    ({ width, height, data }) => `Mip: ${width}×${height}, ${counted(data.length, "byte")}`,
+  ),
   {
     has: shaped<Image | FloatImage>(
       ["width", "height", "data"],
@@ -137,10 +154,6 @@ const PICTURES = [
     cell: pictures.imageBundle,
     text: pictures.imageLine,
   } satisfies Kind<Image | FloatImage>,
-  line<Level>(
-    shaped<Level>(["width", "height", "data"], ({ data }) => data instanceof Uint8Array),
-    ({ width, height, data }) => `Mip: ${width}×${height}, ${counted(data.length, "byte")}`,
-  ),
   {
     has: isField,
     cell: (field) => pictures.fieldsBundle([field]),
@@ -213,20 +226,24 @@ const SCENES = [
     shaped<Origins>(["guesses", "steps"]),
     () => "Origins: see lab.guesses and lab.trace",
   ),
-  line<ShaderFiles>(
+  shown<ShaderFiles>(
     shaped<ShaderFiles>(["surface.wgsl", "passes/shade.wgsl"]),
-    (files) => `Shaders: ${Object.keys(files).sort().join(", ")}`,
-  ),
-  shown<object>(
-    shaped(
-      [],
-      (value: object) =>
-        listOf((one) => Array.isArray(one) && one.length === 16 && one.every(Number.isFinite))(
-          Object.values(value),
-        ),
-    ),
     (
-      palette,
+      files,
+    ) => [
+      rowGrid(
+        Object.keys(files).sort().map((file) => ({
+          file,
+          lines: files[file].trimEnd().split("\n").length,
+        })),
+      ),
+    ],
+    (files) => `Shaders: ${counted(Object.keys(files).length, "file")}`,
+  ),
+  shown(
+    shaped([], isPalette),
+    (
+      palette: object,
     ) => [heading(counted(Object.keys(palette).length, "matrix", "matrices")), facts(palette)],
   ),
   shown(instanceOf(ProbeField), ({ probes }: ProbeField) => probeBlocks(probes)),

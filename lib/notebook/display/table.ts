@@ -16,9 +16,17 @@ interface Column {
 }
 
 const ROWS_SHOWN = { html: 120, text: 20 };
+/** How many rows fit the box that a table scrolls in. */
+const ROWS_IN_VIEW = 14;
+/** A wider table names its empty columns beneath it. */
+const MOST_COLUMNS = 6;
 /** As wide as a digit, and as a full stop. */
 const [FIGURE_SPACE, POINT_SPACE] = ["\u2007", "\u2008"];
 const LEFT = { style: "text-align:left" };
+const UNBROKEN = { style: "text-align:left;white-space:nowrap" };
+const PROSE = { style: "text-align:left;min-width:16em" };
+const LONGEST_UNBROKEN = 40;
+const SHA_256 = /^([0-9a-f]{12})[0-9a-f]{52}$/;
 const COLOR_NAME = /(color|colour|tint|backdrop)$/i;
 
 /** A table under its caption. */
@@ -34,16 +42,35 @@ export function notesOn(sources: Readonly<Record<string, Source>>): string[] {
 
 /** The first rows of a table, and a count of the rest. */
 export function grid(table: Table, limit = ROWS_SHOWN.html): Block {
+  const count = table.numRows();
+  if (count === 0 || table.numCols() === 0) return paragraph("No rows.");
   const rows = table.objects({ limit }) as Row[];
-  const columns = table.columnNames().map((name) => columnOf(table, name, rows));
-  return gridOf(columns, table.numRows());
+  const names = table.columnNames();
+  const joined = names.flatMap((name) => roleOf(table, name).names.slice(1));
+  const empty = names.length > MOST_COLUMNS ? names.filter((name) => isEmpty(table, name)) : [];
+  const shown = names.filter((name) => !joined.includes(name) && !empty.includes(name));
+  const columns = (shown.length > 0 ? shown : names).map((name) => columnOf(table, name, rows));
+  const footnote = (listed: number): string[] => {
+    const sentences = [
+      count > listed
+        ? `${counted(count - listed, "more row")}, of ${count.toLocaleString("en")}.`
+        : count > ROWS_IN_VIEW && `${count} rows.`,
+      empty.length > 0 && `Null throughout: ${empty.join(", ")}.`,
+    ].filter(Boolean);
+    return sentences.length > 0 ? [sentences.join(" ")] : [];
+  };
+  const lines = textLines(columns);
+  const notes = footnote(rows.length).map((text) => paragraph(text).element);
+  return {
+    element: html("div", {}, tableElement(columns), ...notes),
+    text: [...lines, ...footnote(lines.length - 1)].join("\n"),
+  };
 }
 
-/** The same for plain rows. */
+/** The same for plain rows, with every field that any has. */
 export function rowGrid(rows: readonly object[]): Block {
-  const table = tableOf(rows.slice(0, ROWS_SHOWN.html));
-  const shown = table.objects() as Row[];
-  return gridOf(table.columnNames().map((name) => columnOf(table, name, shown)), rows.length);
+  const blank = Object.fromEntries(rows.flatMap(Object.keys).map((name) => [name, null]));
+  return grid(tableOf(rows.length > 0 ? rows.with(0, { ...blank, ...rows[0] }) : rows));
 }
 
 /** Names beside their values. One that is undefined is left out. */
@@ -64,20 +91,25 @@ export function facts(values: object): Block {
   };
 }
 
+function isEmpty(table: Table, name: string): boolean {
+  return (table.array(name) as unknown[]).every((value) => value === null || value === undefined);
+}
+
 function columnOf(table: Table, name: string, rows: readonly Row[]): Column {
   const { kind, names } = roleOf(table, name);
-  const values = rows.map((row) => row[name]);
+  const isJoined = kind === "colors";
+  const values = rows.map((row) =>
+    isJoined && names.some((one) => row[one] !== null) ? names.map((one) => row[one]) : row[name]
+  );
   const isNumeric = values.every((value) => typeof (value ?? 0) === "number");
   const texts = values.map((value) =>
-    kind === "shares" && typeof value === "number" ? shareText(value) : valueText(value)
+    kind === "shares" && typeof value === "number"
+      ? shareText(value)
+      : valueText(value).replace(SHA_256, "$1…")
   );
-  const cells = (isNumeric ? alignedOnPoints(texts) : texts).map((text, i) => ({
-    text,
-    color: kind === "colors"
-      ? names.map((one) => rows[i][one])
-      : COLOR_NAME.test(name) && values[i],
-  }));
-  return { name, isNumeric, cells };
+  const cells = (isNumeric ? alignedOnPoints(texts) : texts)
+    .map((text, i) => ({ text, color: (isJoined || COLOR_NAME.test(name)) && values[i] }));
+  return { name: isJoined ? names.join(", ") : name, isNumeric, cells };
 }
 
 /** Padded on the right with spaces as wide as digits, which needs no style. */
@@ -92,33 +124,24 @@ function alignedOnPoints(texts: readonly string[]): string[] {
   });
 }
 
-function gridOf(columns: readonly Column[], count: number): Block {
-  if (count === 0 || columns.length === 0) return paragraph("No rows.");
-  const rest = (shown: number): string[] =>
-    count > shown
-      ? [`${counted(count - shown, "more row")}, of ${count.toLocaleString("en")}.`]
-      : [];
-  const alignment = ({ isNumeric }: Column) => isNumeric ? {} : LEFT;
-  const head = html("tr", {}, ...columns.map((one) => html("th", alignment(one), one.name)));
+function tableElement(columns: readonly Column[]): Element {
+  const head = columns.map(({ name, isNumeric }) => {
+    // A long name may break between its words, so that it does not widen a column of digits.
+    const words = name.split(/(?<=[a-z])(?=[A-Z][a-z])/).flatMap((word) => [html("wbr", {}), word]);
+    return html("th", isNumeric ? {} : LEFT, ...words.slice(1));
+  });
   const body = columns[0].cells.map((_, row) =>
     html(
       "tr",
       {},
-      ...columns.map((column) => {
-        const { text, color } = column.cells[row];
-        return html("td", alignment(column), ...swatch(color), text);
+      ...columns.map(({ isNumeric, cells: { [row]: { text, color } } }) => {
+        const style = text.length > LONGEST_UNBROKEN ? PROSE : /[ -]/.test(text) ? UNBROKEN : LEFT;
+        return html("td", isNumeric ? {} : style, ...swatch(color), text);
       }),
     )
   );
   const sticky = { style: "position:sticky;top:0;background:var(--jp-layout-color0)" };
-  const element = html(
-    "div",
-    {},
-    framed(html("thead", sticky, head), html("tbody", {}, ...body)),
-    ...rest(body.length).map((text) => paragraph(text).element),
-  );
-  const lines = textLines(columns);
-  return { element, text: [...lines, ...rest(lines.length - 1)].join("\n") };
+  return framed(html("thead", sticky, html("tr", {}, ...head)), html("tbody", {}, ...body));
 }
 
 function textLines(columns: readonly Column[]): string[] {

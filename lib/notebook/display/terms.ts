@@ -1,12 +1,12 @@
 import { html } from "../../figures/markup.ts";
 import type { Table } from "../../figures/tables.ts";
 import type { TermRow } from "../term_list.ts";
-import { type Block, type Blocks, folded, heading, paragraph } from "./blocks.ts";
+import { type Block, type Blocks, folded, paragraph, titled } from "./blocks.ts";
 import { roleOf } from "./column_roles.ts";
 import { counted } from "./values.ts";
 
 const COLUMNS = ["term", "type", "expression", "provenance", "basis", "source"];
-/** A longer list names its terms without their expressions. */
+/** A longer list names the terms inside calls without their expressions. */
 const MOST_SPELLED = 200;
 const MOST_OPEN = 40;
 
@@ -28,19 +28,35 @@ export function termBlocks(table: Table): Blocks {
   const isSpelled = rows.length <= MOST_SPELLED;
   const entries = Map.groupBy(rows, ({ term }) => term.match(/^[^./]+/)![0]);
   const sections = [...entries].map(([entry, own]) => {
-    const calls = [...Map.groupBy(own, ({ term }) => callOf(term))];
+    const calls = Map.groupBy(own, ({ term }) => callOf(term));
+    const outer = calls.get(entry) ?? [];
+    const inner = [...calls].filter(([call]) => call !== entry)
+      .map(([call, terms]) => callBlock(call, terms, isSpelled));
+    const isOpen = rows.length <= MOST_OPEN;
     return folded(
-      `${entry}: ${tally(own)}`,
-      calls.map(([call, terms]) => callBlock(call, terms, isSpelled)),
-      rows.length <= MOST_OPEN,
+      `${entry}, ${tally(own)}`,
+      outer.length === 0 ? inner : [
+        callBlock(entry, outer, true),
+        inner.length > 0 &&
+        indented(
+          folded(`${counted(own.length - outer.length, "term")} in its calls`, inner, isOpen),
+        ),
+      ],
+      isOpen || entries.size === 1,
     );
   });
   return [
-    heading("Terms", `: ${tally(rows)}`),
+    titled(tally(rows)),
     ...sections,
     !isSpelled &&
-    paragraph("Narrow it with terms({ part, name, provenance }) to see each expression."),
+    paragraph(
+      "Narrow it with terms({ part, name, provenance }) to see the expressions inside calls.",
+    ),
   ];
+}
+
+function indented({ element, text }: Block): Block {
+  return { element: html("div", { style: "margin-left:1.2em" }, element), text };
 }
 
 function callOf(address: string): string {
@@ -52,7 +68,7 @@ function tally(rows: readonly TermRow[]): string {
     const { length } = rows.filter(({ provenance }) => provenance === grade);
     return length > 0 ? `${length} ${grade}` : [];
   });
-  return [counted(rows.length, "term"), ...grades].join(", ");
+  return [counted(rows.length, "term"), grades.join(", ")].filter(Boolean).join(": ");
 }
 
 function callBlock(call: string, terms: readonly TermRow[], isSpelled: boolean): Block {
@@ -70,7 +86,10 @@ function callBlock(call: string, terms: readonly TermRow[], isSpelled: boolean):
     html("span", badge, provenance),
     ` ${source}`,
     ...isSpelled && basis ? [html("br", {}), html("i", {}, basis)] : [],
-    html("pre", { style: "margin:.2em 1.2em;white-space:pre-wrap" }, code),
+    html("pre", {
+      style:
+        "margin:.2em 1.2em;white-space:pre-wrap;word-break:normal;text-indent:2em hanging each-line",
+    }, code),
   );
   return { element, text: `  ${call} (${provenance}, ${source})\n${code.replace(/^/gm, "    ")}` };
 }
