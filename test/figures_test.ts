@@ -126,7 +126,7 @@ Deno.test("a figure set has its files, their hashes and the changes behind them,
 
 Deno.test("names stay text in SVG, HTML and CSV", () =>
   inTempFolder(async (out) => {
-    const shown = (result.table as never as Record<symbol, () => Record<string, string>>)
+    const shown = await (result.table as never as Record<symbol, () => Record<string, string>>)
       [Symbol.for("Jupyter.display")]();
     for (const markup of [(await result.plot()).svg!, shown["text/html"]]) {
       assert(markup.includes("=1+&lt;b&gt;&amp;") && !markup.includes("<b>"));

@@ -131,7 +131,8 @@ export class Lab {
   }
 
   /** The change that gives a scene some eyes. It bakes their gradients and layered designs. */
-  chooseEyes(scene: Scene, choice: EyeChoice): Promise<Change> {
+  async chooseEyes(given: Scene, choice: EyeChoice): Promise<Change> {
+    const scene = withCurrentFiles(checkScene(given, "choose eyes"), await shaderLibrarySoon());
     return eyeChange(scene, choice, (layers, range) => bakeDesign(this.#gpu, scene, layers, range));
   }
 

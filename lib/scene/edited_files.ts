@@ -41,6 +41,7 @@ export function withCurrentMaterials(change: Change): Change {
 
 /** A sentence on the WGSL files that are no longer as some scenes hold them, if there are any. */
 export function editedFilesNote(scenes: readonly Scene[]): string[] {
+  if (scenes.length === 0) return [];
   const library = readShaderLibrary();
   const sources = scenes.flatMap(({ parts }) => parts.flatMap((one) => one.material.source ?? []));
   const files = new Set([

@@ -31,7 +31,10 @@ export const CELLS: Readonly<Record<string, readonly [code: string, says: RegExp
   part: ["scene.parts[0]", /Material: /],
   parts: ["scene.parts", /materialName/],
   nodes: ["scene.model.nodes", /translation/],
-  skins: ["[scene.model.skins, scene.model.animations, scene.origins]", /Skin: \d+ joints/],
+  skins: [
+    "[scene.model.skins, scene.model.animations, scene.model.animations[0].tracks, scene.origins]",
+    /Skin: \d+ joints/,
+  ],
   shaders: ["scene.shaders", /cloth\/endpoints\.wgsl +\d+/],
   material: ["material", /Material: cloth/],
   families: ["FAMILIES", /hair: Material: hair/],

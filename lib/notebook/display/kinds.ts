@@ -1,7 +1,7 @@
 // Every kind of value that shows itself, and how it is recognised.
 
 import { ColumnTable } from "arquero";
-import type { Animation } from "../../assets/animation.ts";
+import type { Animation, Track } from "../../assets/animation.ts";
 import type { TextureBinding } from "../../assets/binding.ts";
 import type { FloatImage, Image } from "../../assets/image.ts";
 import type { Mesh, Model, MorphTarget, Skin } from "../../assets/model.ts";
@@ -210,6 +210,11 @@ const SCENES = [
     ),
     ({ name, duration, tracks }) =>
       `Animation: ${name}, ${duration.toFixed(2)} s, ${counted(tracks.length, "track")}`,
+  ),
+  line<Track>(
+    shaped<Track>(["node", "property", "interpolation", "times", "values"]),
+    ({ node, property, times }) =>
+      `Track: ${property} of node ${node}, ${counted(times.length, "key")}`,
   ),
   line<Skin>(
     shaped<Skin>(["joints", "inverseBinds"]),

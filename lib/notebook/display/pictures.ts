@@ -21,7 +21,7 @@ const PAGE = [255, 255, 255];
 
 /** Its first mip, its alpha where that varies, and its other mips in small. */
 export function textureBundle(given: Texture, more: readonly string[] = []): Promise<Bundle> {
-  const texture = checkTexture(given, "show the texture");
+  const texture = checkTexture(given, "read the texture");
   const sentences = [
     `Texture: ${describeTexture(texture)}${texture.view === "linear" ? ", linear" : ""}`,
     ...texture.axes ? [`Axes ${texture.axes}`] : [],
