@@ -53,19 +53,22 @@ export {
   type TextureOptions,
 } from "./assets/texture_tools.ts";
 export type { ChartOptions } from "./figures/chart.ts";
+export type { ComparisonCropOptions } from "./figures/comparison_crops.ts";
 export { contactSheet, type ContactSheetOptions } from "./figures/contact_sheet.ts";
 export type { CropOptions } from "./figures/crops.ts";
 export { percent } from "./figures/markup.ts";
-export type { Figure } from "./figures/figure.ts";
-export type { Manifest } from "./figures/figure_set.ts";
+export type { ColorDomain, Figure } from "./figures/figure.ts";
 export type { GalleryOptions } from "./figures/gallery.ts";
+export type { Manifest } from "./figures/set/manifest.ts";
 export type { Table } from "./figures/tables.ts";
 export type { TermFigureOptions } from "./figures/term_figure.ts";
+export type { AnimationOptions, TurnOptions } from "./notebook/animate.ts";
 export type { CapturedFrame } from "./notebook/captured_frame.ts";
 export type { Diagnosis, Factorial, Fit } from "./notebook/findings.ts";
 export type { Divergence } from "./notebook/divergence.ts";
+export type { ExportOptions } from "./notebook/export.ts";
 export type { Frame } from "./notebook/frame.ts";
-export { type ExportOptions, type Lab, openLab, type SampleOptions } from "./notebook/lab.ts";
+export { type Lab, openLab, type SampleOptions } from "./notebook/lab.ts";
 export type { Result } from "./notebook/result.ts";
 export type { Shader } from "./notebook/shader.ts";
 export { applyChanges } from "./scene/apply.ts";

@@ -1,41 +1,108 @@
 import { Command } from "commander";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { FIGURES_VARIABLE } from "../notebook/lab.ts";
+import { existsSync } from "node:fs";
+import { basename, extname, isAbsolute, join, relative, resolve } from "node:path";
+import { compareSets } from "../figures/check/compare_sets.ts";
+import {
+  ASIDE_VARIABLE,
+  FIGURES_VARIABLE,
+  LIST_VARIABLE,
+  readWritten,
+  type Written,
+} from "../figures/set/destination.ts";
 import { runNotebook } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
 import { showProgress, userPath } from "./command.ts";
 
-const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
-const NOTEBOOKS = join(PROJECT, "notebooks");
+const NOTEBOOKS = "notebooks";
 const EXTENSION = ".ipynb";
+const SUBJECTS_NAMED = 4;
 
-async function regenerate(wanted: string[], { out }: { out?: string }): Promise<void> {
-  const known = [...Deno.readDirSync(NOTEBOOKS)].filter(({ name }) => name.endsWith(EXTENSION))
+interface Options {
+  readonly out?: string;
+  readonly check?: boolean;
+}
+
+/** The project is the current folder. A name is one of its notebooks, and anything else is a path. */
+function findNotebooks(wanted: readonly string[]): string[] {
+  const known = (existsSync(NOTEBOOKS) ? [...Deno.readDirSync(NOTEBOOKS)] : [])
+    .filter(({ name }) => name.endsWith(EXTENSION) && !name.startsWith("."))
     .map(({ name }) => basename(name, EXTENSION)).sort();
-  for (const name of wanted) if (!known.includes(name)) throw unknownName("notebook", name, known);
+  if (wanted.length + known.length === 0) {
+    throw new Error(`Cannot find a notebook in ${resolve(NOTEBOOKS)}. Give the path of one.`);
+  }
+  const paths = (wanted.length > 0 ? wanted : known).map((name) => {
+    if (known.includes(name)) return resolve(NOTEBOOKS, name + EXTENSION);
+    if (extname(name).toLowerCase() !== EXTENSION) throw unknownName("notebook", name, known);
+    const path = [userPath(name), resolve(NOTEBOOKS, name)].find(existsSync);
+    if (path) return path;
+    throw new Error(`Cannot find the notebook ${userPath(name)}.`);
+  });
+  return [...new Set(paths)];
+}
+
+/** A path from where the command was typed, if it lies below there. */
+function shown(path: string): string {
+  const near = relative(userPath("."), path);
+  return near.startsWith("..") || isAbsolute(near) ? path : near;
+}
+
+async function figures(wanted: string[], { out, check }: Options): Promise<void> {
+  const paths = findNotebooks(wanted);
   // Any driver is installed here, where its messages are seen, and not inside a kernel.
   console.log(`Drawing on ${describeAdapter((await requestAdapter()).info)}.`);
 
-  const folder = out === undefined ? join(PROJECT, "figures") : userPath(out);
-  for (const name of wanted.length > 0 ? wanted : known) {
-    const [path, start] = [join(NOTEBOOKS, name + EXTENSION), performance.now()];
-    const original = await Deno.readTextFile(path);
-    const notebook = await runNotebook(path, {
-      env: { [FIGURES_VARIABLE]: folder },
-      onCell: (index, count) => showProgress(`${name}: cell ${index + 1} of ${count}`),
-    });
-    showProgress("");
-    if (out === undefined) {
-      await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");
+  const parent = out === undefined
+    ? resolve(Deno.env.get(FIGURES_VARIABLE) || "figures")
+    : userPath(out);
+  const scratch = await Deno.makeTempDir({ prefix: "twinshade-figures-" });
+  const env = { [FIGURES_VARIABLE]: parent, [ASIDE_VARIABLE]: check ? join(scratch, "sets") : "" };
+  const authors = new Map<string, string>();
+  let differing = 0;
+  try {
+    for (const path of paths) {
+      const [name, start] = [basename(path, extname(path)), performance.now()];
+      const sets = await run(path, env, join(scratch, "list"), !check && out === undefined);
+      const seconds = ((performance.now() - start) / 1000).toFixed(1);
+      const folders = sets.map(({ folder }) => shown(folder)).join(", ") || "no figure set";
+      console.log(`${name}: ${check ? "drew" : "wrote"} ${folders} in ${seconds} s.`);
+      for (const set of sets) {
+        const earlier = authors.get(set.folder);
+        if (earlier) {
+          throw new Error(
+            `${earlier} and ${name} both write ${shown(set.folder)}. Rename one set.`,
+          );
+        }
+        authors.set(set.folder, name);
+        if (check && !await report(set, join(scratch, "differences"))) differing++;
+      }
     }
-    console.log(
-      `${name}: wrote ${join(out ?? "figures", name)} in ${
-        ((performance.now() - start) / 1000).toFixed(1)
-      } s.`,
-    );
+  } finally {
+    if (differing === 0) await Deno.remove(scratch, { recursive: true });
   }
+  if (!check) return;
+  if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
+  const tally = `${authors.size - differing} passed, ${differing} failed.`;
+  if (differing === 0) return console.log(tally);
+  throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
+}
+
+/** Runs a notebook, and gives the sets that it wrote. */
+async function run(
+  path: string,
+  env: Record<string, string>,
+  list: string,
+  storesOutputs: boolean,
+): Promise<Written[]> {
+  const original = await Deno.readTextFile(path);
+  await Deno.writeTextFile(list, "");
+  const notebook = await runNotebook(path, {
+    env: { ...env, [LIST_VARIABLE]: list },
+    onCell: (index, count) => showProgress(`${basename(path)}: cell ${index + 1} of ${count}`),
+  });
+  showProgress("");
+  if (storesOutputs) await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");
+  return readWritten(list);
 }
 
 async function storeOutputs(path: string, original: string, text: string): Promise<void> {
@@ -44,12 +111,40 @@ async function storeOutputs(path: string, original: string, text: string): Promi
       `${basename(path)} was saved while it ran, so its outputs are not stored in it.`,
     );
   }
-  await Deno.writeTextFile(`${path}.partial`, text);
-  await Deno.rename(`${path}.partial`, path);
+  const file = await Deno.realPath(path);
+  await Deno.writeTextFile(`${file}.partial`, text);
+  await Deno.rename(`${file}.partial`, file);
+}
+
+/** Prints how a set differs from the stored one, and gives whether it passes. */
+async function report({ folder, writtenTo }: Written, pictureFolder: string): Promise<boolean> {
+  const { otherAdapter, differences, pictures } = await compareSets(
+    [folder, writtenTo],
+    join(pictureFolder, basename(writtenTo)),
+  );
+  const verdict = differences.length > 0
+    ? "DIFFERS"
+    : otherAdapter
+    ? "agrees within the tolerances"
+    : "is the same";
+  console.log(
+    `  ${shown(folder)} ${verdict}.${otherAdapter ? ` It was drawn on ${otherAdapter}.` : ""}`,
+  );
+  for (const [sentence, alike] of Map.groupBy(differences, ({ sentence }) => sentence)) {
+    const subjects = alike.slice(0, SUBJECTS_NAMED).map(({ subject }) => subject).join(", ");
+    const more = alike.length > SUBJECTS_NAMED ? ` and ${alike.length - SUBJECTS_NAMED} more` : "";
+    console.log(`    ${subjects}${more}: ${sentence}.`);
+  }
+  for (const path of pictures) console.log(`    See ${path}`);
+  return differences.length === 0;
 }
 
 export const command: Command = new Command("figures")
   .description("Runs notebooks on the Deno kernel, and writes their figure sets and outputs.")
-  .argument("[names...]", "notebooks, without .ipynb (default: all)")
-  .option("--out <folder>", "write the sets there, and leave the checkout untouched")
-  .action(regenerate);
+  .argument("[notebooks...]", "names in notebooks/, or paths of .ipynb files (default: all names)")
+  .option(
+    "--out <folder>",
+    "keep the sets there and not in figures/, and leave the notebooks as they are",
+  )
+  .option("--check", "draw the sets aside, and report how they differ from the stored ones")
+  .action(figures);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, join, relative } from "node:path";
 import { findJupyterLab, userDataFolder, writeKernelspec } from "../notebook/jupyter/jupyterlab.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
-import { FIGURES_VARIABLE } from "../notebook/lab.ts";
+import { FIGURES_VARIABLE } from "../figures/set/destination.ts";
 import { userPath } from "./command.ts";
 
 interface LabOptions {

@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { Source } from "../study/source.ts";
-import { Figure } from "./figure.ts";
+import type { ColorDomain, Figure } from "./figure.ts";
 import { document, formatNumber, svg } from "./markup.ts";
-import { FAINT_INK, FONT_FAMILY, page, pageToPng, wrap } from "./page.ts";
-import { SERIES } from "./palette.ts";
+import { FAINT_INK, FONT_FAMILY, page, wrap } from "./page.ts";
+import { MORE_SERIES, SERIES } from "./palette.ts";
+import { plotFigure } from "./plot_figure.ts";
 
 /** Plot's own options. */
 export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption" | "subtitle"> {
@@ -12,6 +13,8 @@ export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption"
   readonly caption: string;
   /** The frames that it was measured on, for the manifest. */
   readonly sources?: Readonly<Record<string, Source>>;
+  /** For the manifest too. By default, that of measurements on the sources. */
+  readonly domain?: ColorDomain;
 }
 
 const MARGIN = 16;
@@ -28,7 +31,7 @@ export function nestedPlot(options: Plot.PlotOptions): Drawn {
   return plot;
 }
 
-/** A few series take our colours. More are left to Plot, which gives numbers a ramp. */
+/** Unless colours are given, all stay distinct under colour blindness, which Plot's defaults do not. */
 function drawPlot(options: Plot.PlotOptions): Drawn {
   const axis = { labelAnchor: "center", labelArrow: false } as const;
   const drawWith = (colors: Plot.ScaleOptions): Drawn =>
@@ -43,13 +46,21 @@ function drawPlot(options: Plot.PlotOptions): Drawn {
       figure: undefined,
     });
   const { type, scheme, range, interpolate } = options.color ?? {};
-  if (type ?? scheme ?? range ?? interpolate) return drawWith({});
+  if (scheme ?? range ?? interpolate) return drawWith({});
   const hasRepeats = (plot: Drawn): boolean => {
     const { type, domain = [], range = [] } = plot.scale("color") ?? {};
     return type === "ordinal" && [...domain].length > [...range].length;
   };
-  const ours = drawWith({ range: SERIES });
-  const plot = hasRepeats(ours) ? drawWith({}) : ours;
+  const few = type ? undefined : drawWith({ range: SERIES });
+  if (few && !hasRepeats(few)) return few;
+  const plain = drawWith({});
+  const scale = plain.scale("color");
+  // Plot's schemes for these run from red to blue, which is safe.
+  if (!scale || /^(identity|threshold|diverging)/.test(scale.type!)) return plain;
+  if (scale.type !== "ordinal") return drawWith({ scheme: "viridis" });
+  const plot = drawWith({
+    range: [...scale.domain!].length > SERIES.length ? MORE_SERIES : SERIES,
+  });
   if (!hasRepeats(plot)) return plot;
   throw new RangeError(
     `Cannot tell ${[...plot.scale("color")!.domain!].length} series apart: give color.range.`,
@@ -96,7 +107,7 @@ function keyOf(scale?: Plot.Scale): (readonly [label: string, color: string])[] 
 
 /** A plot under its title and the key of its series, as SVG and PNG. */
 export async function chartFigure(given: ChartOptions): Promise<Figure> {
-  const { title, caption, sources = {}, ...options } = { ...given };
+  const { title, caption, sources = {}, domain, ...options } = { ...given };
   if (typeof title !== "string" || typeof caption !== "string" || !options.marks?.length) {
     throw new TypeError("Cannot make a chart: give it a title, a caption and marks.");
   }
@@ -138,5 +149,5 @@ export async function chartFigure(given: ChartOptions): Promise<Figure> {
   top += height + 6;
   write(caption, 12, { fill: FAINT_INK });
   const source = page(width + 2 * MARGIN, top + MARGIN, ...elements);
-  return new Figure(`${title}. ${caption}`, sources, await pageToPng(source, 1.5), source);
+  return await plotFigure(`${title}. ${caption}`, sources, source, domain);
 }

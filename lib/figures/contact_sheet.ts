@@ -82,6 +82,7 @@ export async function contactSheet(
     heading,
     {},
     await sheet(panels, columns, { heading, narrowest: Math.max(size, 120) }),
+    { domain: "raw" },
   );
 }
 

@@ -9,6 +9,7 @@ import { BASELINE, type ExperimentData } from "../study/experiment.ts";
 import { luminanceReader } from "../study/luminance.ts";
 import type { Readings } from "../study/readings.ts";
 import { isForeign } from "../study/source.ts";
+import { busiestPlace, checkPixel, CROP_SHAPE, cropBox } from "./crop_box.ts";
 import { Figure } from "./figure.ts";
 import { formatNumber, percent } from "./markup.ts";
 import { locationPanel, markerElements } from "./location.ts";
@@ -22,17 +23,12 @@ const CROP_SCHEMA = z.strictObject({
   around: z.union([z.string(), z.int().min(1), z.tuple([z.int(), z.int()])]).optional(),
   /** The variants to show beside the reference and the baseline. By default, all. */
   variants: z.array(z.string()).optional(),
-  /** The side of the crop, in the frame's pixels. */
-  size: z.int().min(8).default(180),
-  /** Each pixel becomes a square of this side. */
-  zoom: z.int().min(1).max(32).default(2),
+  ...CROP_SHAPE,
 });
 
 export type CropOptions = z.input<typeof CROP_SCHEMA>;
 
 const COLUMNS = 3;
-/** Crops start on this grid, so that adapters whose pixels differ slightly choose the same one. */
-const GRID = 16;
 
 /** The same pixels of the reference, the baseline and each variant, beside where they lie. */
 export async function cropFigure(
@@ -60,27 +56,14 @@ export async function cropFigure(
       "Cannot crop the same pixels of frames whose camera, size or display settings differ.",
     );
   }
-  const [width, height] = scenes[0].size;
   const { scene: baseline } = data.baseline;
   const reference = await referenceView(readings, data.reference, baseline);
   const start = luminanceReader(baseline, await readings.linear(baseline));
   const stops = (x: number, y: number): number =>
     Math.log2(start(x, y) / reference.luminanceAt(x, y));
 
-  const [boxWidth, boxHeight] = [Math.min(size, width), Math.min(size, height)];
-  const [centreX, centreY] = await centreOf(
-    readings,
-    data,
-    around,
-    size,
-    (x, y) => Math.abs(stops(x, y)),
-  );
-  const box = {
-    x: Math.min(Math.max(Math.round(centreX - boxWidth / 2), 0), width - boxWidth),
-    y: Math.min(Math.max(Math.round(centreY - boxHeight / 2), 0), height - boxHeight),
-    width: boxWidth,
-    height: boxHeight,
-  };
+  const centre = await centreOf(readings, data, around, size, (x, y) => Math.abs(stops(x, y)));
+  const box = cropBox(centre, size, baseline.size);
 
   const pictures = await Promise.all(
     scenes.map((scene) => readings.renderer.readPicture(scene, reference.supersample)),
@@ -88,28 +71,36 @@ export async function cropFigure(
   const headings = [
     { title: reference.title, note: `Original pixels, shown ${zoom}×` },
     ...shown.map(({ variant, meanError, points }, i) => ({
-      title: `${String.fromCharCode(65 + i % 26)}: ${i === 0 ? baselineTitle(data) : variant}`,
+      title: `${letterOf(i)}: ${i === 0 ? baselineTitle(data) : variant}`,
       note: `Mean error ${percent(meanError)} over ${points} points`,
     })),
   ];
   const markers = data.rows.filter(({ variant, x }) => variant === BASELINE && x !== null)
     .map(({ point, x, y }) => ({ label: String(point), x: x! - box.x, y: y! - box.y }))
     .filter(({ x, y }) => x >= 0 && y >= 0 && x < box.width && y < box.height);
+  const { original, crop } = await reference.crop(box);
+  const sides = pictures.slice(-shown.length);
   const panels: Panel[] = [
-    ...[
-      await reference.crop(box),
-      ...pictures.slice(-shown.length).map((picture) => cropped(picture, box)),
-    ].map((
-      image,
-      i,
-    ) => ({ ...headings[i], image, zoom })),
+    ...[crop, ...sides.map((picture) => cropped(picture, box))]
+      .map((image, i) => ({ ...headings[i], image, zoom })),
     locationPanel(pictures[0], box, size * zoom),
     { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
   const caption = isForeign(data.reference)
     ? "The same surface in the capture and in each frame, after one exposure and display transform, and not otherwise processed. The ratio map is scene-linear, between corresponding points."
     : "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";
-  return new Figure(caption, sources, await sheet(panels, panels.length === 4 ? 2 : COLUMNS));
+  return new Figure(caption, sources, await sheet(panels, panels.length === 4 ? 2 : COLUMNS), {
+    domain: "display",
+    originals: {
+      reference: original,
+      ...Object.fromEntries(sides.map((image, i) => [letterOf(i), { image, box }])),
+    },
+  });
+}
+
+/** A to Z, then AA, BB and so on. */
+function letterOf(index: number): string {
+  return String.fromCharCode(65 + index % 26).repeat(1 + Math.floor(index / 26));
 }
 
 async function centreOf(
@@ -119,12 +110,7 @@ async function centreOf(
   size: number,
   distanceAt: (x: number, y: number) => number,
 ): Promise<readonly number[]> {
-  if (Array.isArray(around)) {
-    if (around.every((at, axis) => at >= 0 && at < scene.size[axis])) return around;
-    throw new RangeError(
-      `Cannot crop round pixel (${around.join(", ")}): the frame is ${scene.size.join("×")}.`,
-    );
-  }
+  if (Array.isArray(around)) return checkPixel(around, scene.size);
   if (typeof around === "number") {
     if (around > points.length || rows[around - 1].x === null) {
       throw new RangeError(`Cannot crop round point ${around}: the baseline does not show it.`);
@@ -133,33 +119,15 @@ async function centreOf(
   }
   const parts = selectParts(scene, around);
   const surveyor = await readings.surveyor(scene);
-  const cells: { x: number; y: number; weight: number }[] = [];
-  for (let y = 0; y < scene.size[1]; y += GRID) {
-    for (let x = 0; x < scene.size[0]; x += GRID) {
-      let weight = 0;
-      for (let i = 0; i < GRID * GRID; i += 3) {
-        const [px, py] = [x + i % GRID, y + Math.floor(i / GRID)];
-        if (surveyor.faceAt(px, py, parts) === undefined) continue;
-        // The small constant lets coverage decide where nothing differs.
-        weight += 1e-3 + (Math.min(distanceAt(px, py), 1) || 0);
-      }
-      if (weight > 0) cells.push({ x: x + GRID / 2, y: y + GRID / 2, weight });
-    }
-  }
-  if (cells.length === 0) {
-    throw new RangeError(
-      `Cannot crop round ${around ?? "the model"}: the baseline does not show it.`,
-    );
-  }
-  const scores = cells.map(({ x, y }) =>
-    cells.reduce(
-      (sum, cell) =>
-        Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y)) < size / 2 ? sum + cell.weight : sum,
-      0,
-    )
+  const centre = busiestPlace(
+    scene.size,
+    size,
+    (x, y) => surveyor.faceAt(x, y, parts) === undefined ? NaN : Math.min(distanceAt(x, y), 1) || 0,
   );
-  const best = cells[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))];
-  return [best.x, best.y];
+  if (centre) return centre;
+  throw new RangeError(
+    `Cannot crop round ${around ?? "the model"}: the baseline does not show it.`,
+  );
 }
 
 function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): Panel {

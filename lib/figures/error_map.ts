@@ -14,7 +14,7 @@ import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { METRIC_NAMES } from "./metric_text.ts";
 import { type Bytes, paint, scheme, stripOf } from "./palette.ts";
-import { sheet } from "./sheet.ts";
+import { type Panel, sheet } from "./sheet.ts";
 
 const MAP_SCHEMA = z.strictObject({
   /** The values at the two ends of the legend. Give one range to maps that will be set side by side. */
@@ -106,7 +106,23 @@ export async function errorMapFigure(
     `${title}, at each pixel. ${scope}`,
     sources,
     await sheet([panel], 1, { footnote: scope, narrowest: 320 }),
+    { domain: pairing.domain },
   );
+}
+
+/** Errors from 0 to 1 as a panel with its legend. NaN is no value. */
+export function errorPanel(
+  title: string,
+  [width, height]: readonly number[],
+  errors: Float32Array,
+): Panel {
+  const colorOf = scheme("magma");
+  return {
+    title,
+    note: errors.some(Number.isNaN) ? "Grey: no value" : "",
+    image: paint(width, height, (i) => Number.isNaN(errors[i]) ? NO_VALUE : colorOf(errors[i])),
+    legend: { strip: stripOf(colorOf), labels: ["0", "0.5", "1"] },
+  };
 }
 
 /** An sRGB picture, reduced if it is wider than `width`. */

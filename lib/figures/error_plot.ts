@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { BASELINE, type ExperimentData, type SummaryRow } from "../study/experiment.ts";
 import { nestedPlot } from "./chart.ts";
-import { Figure } from "./figure.ts";
+import type { Figure } from "./figure.ts";
 import { percent, svg } from "./markup.ts";
-import { FAINT_INK, INK, page, pageToPng, wrap } from "./page.ts";
+import { FAINT_INK, INK, page, wrap } from "./page.ts";
 import { BLUE, GREY, VERMILION } from "./palette.ts";
+import { plotFigure } from "./plot_figure.ts";
 import { baselineTitle, framesOf } from "./sources.ts";
 
 const WIDTH = 760;
@@ -44,7 +45,7 @@ export async function errorPlot(data: ExperimentData): Promise<Figure> {
   const source = page(WIDTH, top + 4, ...elements);
   const caption =
     "Scene-linear luminance against the reference at each point, in the baseline (ring) and in each variant (dot).";
-  return new Figure(caption, framesOf(data), await pageToPng(source, 1.5), source);
+  return await plotFigure(caption, framesOf(data), source);
 }
 
 function verdict(

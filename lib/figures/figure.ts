@@ -1,23 +1,58 @@
+import type { Image } from "../assets/image.ts";
+import type { Rectangle } from "../scene/frame_plan.ts";
 import type { Source } from "../study/source.ts";
+import { html } from "./markup.ts";
 
 /** Samples for each pixel of a figure, each way. */
 export const FIGURE_SUPERSAMPLE = 2;
 
+/** What a figure's colours or numbers are: light, a finished sRGB picture, or what a shader or a texture holds. */
+export type ColorDomain = "scene-linear" | "display" | "raw";
+
+/** A whole picture, and the rectangle of it that a composite shows. */
+export interface Original {
+  readonly image: Image;
+  readonly box: Rectangle;
+}
+
+export interface FigureDetails {
+  /** By default, that of measurements on its sources. */
+  readonly domain?: ColorDomain;
+  readonly svg?: string;
+  readonly webp?: Uint8Array;
+  readonly originals?: Readonly<Record<string, Original>>;
+}
+
 /** A picture with what a reader needs to cite it. */
-export class Figure {
+export class Figure implements FigureDetails {
+  readonly domain?: ColorDomain;
+  /** A plot's vector form, with its font. */
+  readonly svg?: string;
+  /** An animation's file. Its `png` is a few of its frames, for print. */
+  readonly webp?: Uint8Array;
+  /** The pictures that a composite was cut from, by their labels in it. */
+  readonly originals?: Readonly<Record<string, Original>>;
+
   constructor(
     /** What it shows, and in which colour domain. */
     readonly caption: string,
     /** The frames that it was made from, by their roles. */
     readonly sources: Readonly<Record<string, Source>>,
     readonly png: Uint8Array,
-    /** Plots have a vector form as well. */
-    readonly svg?: string,
-  ) {}
+    details: FigureDetails = {},
+  ) {
+    Object.assign(this, details);
+  }
 
   /** Its forms by media type, as a notebook stores them. */
   bundle(): Record<string, string> {
-    return { "image/png": this.png.toBase64(), "text/plain": this.caption };
+    if (!this.webp) return { "image/png": this.png.toBase64(), "text/plain": this.caption };
+    // Every front end shows HTML, and not every one knows image/webp.
+    const src = `data:image/webp;base64,${this.webp.toBase64()}`;
+    return {
+      "text/html": html("img", { src, alt: this.caption }).outerHTML,
+      "text/plain": this.caption,
+    };
   }
 
   [Symbol.for("Jupyter.display")](): Record<string, string> {

@@ -31,13 +31,17 @@ export async function frameFigure(
   const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
   const note = displayNote(scene.display);
   if (!points && !title) {
-    return new Figure(`The frame in ${note}.`, { frame: drawing }, await encodeCompactPng(image));
+    return new Figure(`The frame in ${note}.`, { frame: drawing }, await encodeCompactPng(image), {
+      domain: "display",
+    });
   }
 
   const markers = points ? markersOf(await readings.surveyor(scene), points) : [];
   title ??= `${markers.length} of ${points!.length} points are visible`;
   const png = await sheet([{ title, note, image, overlay: markerElements(markers, image, 1) }], 1);
-  return new Figure(`${title}. The frame is in ${note}.`, { frame: drawing }, png);
+  return new Figure(`${title}. The frame is in ${note}.`, { frame: drawing }, png, {
+    domain: "display",
+  });
 }
 
 function markersOf(surveyor: Surveyor, points: readonly Point[]): Marker[] {

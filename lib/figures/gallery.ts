@@ -43,5 +43,6 @@ export async function galleryFigure(
     caption,
     Object.fromEntries(frames),
     await sheet(panels, columns, { footnote }),
+    { domain: "display" },
   );
 }

@@ -14,6 +14,8 @@ export const METRIC_NAMES: Readonly<Record<Metric, string>> = {
   flip: "Mean FLIP error",
 };
 
+export const DISPLAY_SCOPE = "on sRGB pictures, in the display domain";
+
 /** Sentences that give the colour domain, the pixels that were counted, and FLIP's settings if it ran. */
 export function describeScope(
   { part, region, pixelsPerDegree }: CompareSettings,
@@ -29,9 +31,7 @@ export function describeScope(
       formatNumber(exposures.stop)
     } stops`
     : "";
-  return `Measured ${
-    isDisplay ? "on sRGB pictures, in the display domain" : "in scene-linear light"
-  }, over ${where}.` +
+  return `Measured ${isDisplay ? DISPLAY_SCOPE : "in scene-linear light"}, over ${where}.` +
     (ceiling < NO_CEILING
       ? ` Both sides are clipped at ${formatNumber(ceiling)}, the most that a file can hold.`
       : "") +

@@ -1,20 +1,16 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { encodeCompactPng } from "../assets/files/png.ts";
+import type { Image } from "../assets/image.ts";
+import { FONT_NAME, readFaces, readPackageFile } from "./fonts.ts";
 import { svg, SVG_NAMESPACE } from "./markup.ts";
 
-export const FONT_FAMILY = "Inter, system-ui, sans-serif";
+export const FONT_FAMILY = `${FONT_NAME}, system-ui, sans-serif`;
 export const INK = "#1c2027";
 export const FAINT_INK = "#5a6270";
 
-const FONT_FILES = ["400Regular/Inter_400Regular.ttf", "600SemiBold/Inter_600SemiBold.ttf"];
-
 const NOT_IN_XML = /[^\P{Cc}\t\n\r]/gu;
 
-let fonts: Promise<Uint8Array[]> | undefined;
-
-function readPackageFile(specifier: string): Promise<Uint8Array<ArrayBuffer>> {
-  return Deno.readFile(new URL(import.meta.resolve(specifier)));
-}
+let rasteriser: Promise<void> | undefined;
 
 /** A standalone SVG on white. */
 export function page(width: number, height: number, ...children: Element[]): string {
@@ -37,27 +33,25 @@ export function page(width: number, height: number, ...children: Element[]): str
   return root.outerHTML.replace(NOT_IN_XML, "\ufffd");
 }
 
-/** An SVG as PNG. Only the packaged font is used, so the bytes do not depend on the machine. */
-export async function pageToPng(source: string, zoom = 1): Promise<Uint8Array> {
-  const fontBuffers = await (fonts ??= initWasm(readPackageFile("@resvg/resvg-wasm/index_bg.wasm"))
-    .then(() =>
-      Promise.all(FONT_FILES.map((file) => readPackageFile(`@expo-google-fonts/inter/${file}`)))
-    ));
+/** An SVG as pixels. Only the packaged font is used, so they do not depend on the machine. */
+export async function pageToImage(source: string, zoom = 1): Promise<Image> {
+  await (rasteriser ??= initWasm(readPackageFile("@resvg/resvg-wasm/index_bg.wasm")));
+  const fontBuffers = (await readFaces()).map(({ bytes }) => bytes);
   const renderer = new Resvg(source, {
-    font: { fontBuffers, defaultFontFamily: "Inter" },
+    font: { fontBuffers, defaultFontFamily: FONT_NAME },
     fitTo: { mode: "zoom", value: zoom },
   });
   const rendered = renderer.render();
   try {
-    return await encodeCompactPng({
-      width: rendered.width,
-      height: rendered.height,
-      data: rendered.pixels,
-    });
+    return { width: rendered.width, height: rendered.height, data: rendered.pixels };
   } finally {
     rendered.free();
     renderer.free();
   }
+}
+
+export async function pageToPng(source: string, zoom = 1): Promise<Uint8Array> {
+  return encodeCompactPng(await pageToImage(source, zoom));
 }
 
 /** Breaks text into lines that fit a width, at spaces and after slashes. */

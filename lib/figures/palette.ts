@@ -21,6 +21,20 @@ export const SERIES: readonly string[] = [
   GREY,
 ];
 
+/** For up to ten: Paul Tol's muted scheme, which is as safe, and black. */
+export const MORE_SERIES: readonly string[] = [
+  "#332288",
+  "#cc6677",
+  "#117733",
+  "#88ccee",
+  "#882255",
+  "#ddcc77",
+  "#44aa99",
+  "#999933",
+  "#aa4499",
+  "#000000",
+];
+
 /** Magenta, as in a frame's picture. */
 export const NOT_FINITE: Bytes = [255, 0, 255];
 

@@ -1,8 +1,9 @@
 // A reference's pixels, beside a baseline's that may lie elsewhere in its frame.
 
-import { cropped, type Image } from "../assets/image.ts";
+import type { ColorTarget } from "../assets/color_target.ts";
+import { cropped, type FloatImage, type Image } from "../assets/image.ts";
 import { srgbByte } from "../assets/srgb.ts";
-import { displayUniform } from "../scene/display.ts";
+import { DISPLAY_DEFAULTS, displayUniform } from "../scene/display.ts";
 import { type Rectangle, sharedPass } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import { quantile } from "../support/statistics.ts";
@@ -12,7 +13,8 @@ import type { Readings } from "../study/readings.ts";
 import type { Observation, Reference } from "../study/reference.ts";
 import { isForeign } from "../study/source.ts";
 import { twinOf } from "../twin/twin.ts";
-import { FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { readShaderLibrary } from "../wgsl/modules.ts";
+import { FIGURE_SUPERSAMPLE, type Original } from "./figure.ts";
 import { paint } from "./palette.ts";
 
 /** A reference by the pixels of the baseline. */
@@ -22,7 +24,7 @@ export interface ReferenceView {
   readonly supersample: number;
   /** NaN where it does not show the baseline's surface. */
   luminanceAt(x: number, y: number): number;
-  crop(box: Rectangle): Promise<Image>;
+  crop(box: Rectangle): Promise<{ crop: Image; original: Original }>;
 }
 
 export async function referenceView(
@@ -37,15 +39,17 @@ export async function referenceView(
     title: "Reference",
     supersample: FIGURE_SUPERSAMPLE,
     luminanceAt: luminanceReader(scene, await readings.linear(scene)),
-    crop: async (box) =>
-      cropped(await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE), box),
+    async crop(box) {
+      const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
+      return { crop: cropped(image, box), original: { image, box } };
+    },
   };
 }
 
 /** Some of a capture's pixels through a scene's display transform. Beyond its edges is the backdrop. */
 export function capturePicture(
-  { color: { image, domain } }: ForeignCapture,
-  scene: Scene,
+  { color: { image, domain } }: { readonly color: Pick<ColorTarget, "image" | "domain"> },
+  scene: Pick<Scene, "shaders" | "display">,
   box: Rectangle,
   rowOf = (y: number): number => y,
 ): Image {
@@ -68,6 +72,19 @@ export function capturePicture(
     present.batch(pixel, shown);
     return [srgbByte(shown[0]), srgbByte(shown[1]), srgbByte(shown[2])];
   });
+}
+
+/** All of another program's pixels, through a scene's display transform or else the default one. */
+export function imagePicture(
+  image: FloatImage,
+  domain: ColorTarget["domain"],
+  scene?: Scene,
+): Image {
+  return capturePicture(
+    { color: { image, domain } },
+    scene ?? { shaders: readShaderLibrary(), display: DISPLAY_DEFAULTS },
+    { ...image, x: 0, y: 0 },
+  );
 }
 
 async function captureView(
@@ -104,9 +121,20 @@ async function captureView(
         throw new RangeError("Cannot crop there: the capture shows none of that surface.");
       }
       const [dx, dy] = [0, 1].map((axis) => quantile(shifts.map((shift) => shift[axis]), 0.5));
-      return Promise.resolve(
-        capturePicture(capture, scene, { ...box, x: box.x + dx, y: box.y + dy }, rowOf),
-      );
+      const moved = { ...box, x: box.x + dx, y: box.y + dy };
+      const { width, height } = capture.color.image;
+      const image = capturePicture(capture, scene, { x: 0, y: 0, width, height }, rowOf);
+      const [x, y] = [Math.max(moved.x, 0), Math.max(moved.y, 0)];
+      const inside = {
+        x,
+        y,
+        width: Math.min(moved.x + box.width, width) - x,
+        height: Math.min(moved.y + box.height, height) - y,
+      };
+      return Promise.resolve({
+        crop: capturePicture(capture, scene, moved, rowOf),
+        original: { image, box: inside },
+      });
     },
   };
 }

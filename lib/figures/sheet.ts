@@ -1,7 +1,7 @@
 import { encodePng } from "../assets/files/png.ts";
 import type { Image } from "../assets/image.ts";
 import { svg } from "./markup.ts";
-import { FAINT_INK, page, pageToPng, wrap } from "./page.ts";
+import { FAINT_INK, page, pageToImage, pageToPng, wrap } from "./page.ts";
 
 /** A strip of colours, with evenly spaced labels from one end to the other. */
 export interface Legend {
@@ -64,6 +64,20 @@ function legendElement({ strip, labels }: Legend, y: number, width: number): Ele
     }, label);
   });
   return svg("g", {}, imageElement(strip, y + 6, width, 10), ...ticks);
+}
+
+/** A picture under its title, with room for the longest of `titles`, so that all come out one size. */
+export function labelled(image: Image, title: string, titles: readonly string[]): Promise<Image> {
+  const INSET = 6;
+  const width = Math.max(image.width, NARROWEST);
+  const linesOf = (text: string): string[] => wrap(text, width - 2 * INSET, NOTE.size);
+  const top = 2 * INSET + NOTE.leading * Math.max(...titles.map((one) => linesOf(one).length));
+  const lines = linesOf(title).map((line, i) =>
+    svg("text", { x: INSET, y: INSET + 12 + i * NOTE.leading, "font-size": NOTE.size }, line)
+  );
+  return pageToImage(
+    page(width, top + image.height, ...lines, imageElement(image, top, image.width, image.height)),
+  );
 }
 
 /** Lays panels out in rows, as a PNG. Their pixels are copied, never resampled. */

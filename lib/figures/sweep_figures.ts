@@ -9,12 +9,13 @@ import { listSteps, type SweepData } from "../study/sweep_file.ts";
 import type { SweepPlan } from "../study/sweep_plan.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
+import { spread } from "../support/ranges.ts";
 import { chartFigure } from "./chart.ts";
 import { fitted } from "./error_map.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
 import { formatNumber } from "./markup.ts";
-import { METRIC_NAMES } from "./metric_text.ts";
+import { DISPLAY_SCOPE, METRIC_NAMES } from "./metric_text.ts";
 import { BLUE, EMPTY, paint, SERIES } from "./palette.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
@@ -52,6 +53,9 @@ const COLUMN_NAMES: Readonly<Record<string, string>> = {
   pixels: "Pixels",
 };
 
+/** The columns that are amounts of light. The others name their unit, or have none. */
+const IS_LIGHT = /(luminance|red|green|blue|RMSE)$/;
+
 function columnOf({ header: { columns } }: SweepData, name?: string): { name: string; at: number } {
   name ??= columns.includes("luminance") ? "luminance" : columns.at(-2)!;
   if (columns.includes(name)) return { name: COLUMN_NAMES[name], at: columns.indexOf(name) };
@@ -70,14 +74,6 @@ function labeller(grid: Grid): (at: Readonly<Record<string, AxisValue>>) => stri
     return [4, 6, 8, 12].find((digits) => distinct(digits) === distinct(15)) ?? 15;
   });
   return (at) => grid.map(([name], i) => `${name} ${text(at[name], precisions[i])}`).join(", ");
-}
-
-function spread<T>(items: readonly T[], most: number): T[] {
-  if (items.length <= most) return [...items];
-  return Array.from(
-    { length: most },
-    (_, i) => items[Math.round(i * (items.length - 1) / (most - 1))],
-  );
 }
 
 /** The steps of a coarser grid, and how many lie along its last axis. */
@@ -152,6 +148,7 @@ export async function sweepSheet(
     `A sweep over ${grid.map(([name]) => name).join(" and ")}: ${footnote}`,
     sources,
     await sheet(panels, chosen.columns ?? coarse.across, { footnote, narrowest: 160 }),
+    { domain: "display" },
   );
 }
 
@@ -190,14 +187,23 @@ export async function sweepPlot(
   if (lacking === points.length) {
     throw new RangeError(`Cannot plot "${column.name}": no step has a finite value.`);
   }
+  const isDisplay = caption.includes(DISPLAY_SCOPE);
   const color = others.length > 0 ? "series" : BLUE;
   return await chartFigure({
     title: `${column.name}, by ${x}${isMany ? ` and, in colour, ${others[0][0]}` : ""}`,
     caption: caption +
       (lacking > 0 ? ` Left out: ${lacking} of ${points.length} steps, with no finite value.` : ""),
     sources,
+    domain: isDisplay ? "display" : "scene-linear",
     x: { label: x, ...!isNumeric(along) && { type: "point", domain: along.map(String) } },
-    y: { label: column.name, grid: true, nice: true },
+    y: {
+      label: column.name +
+        (IS_LIGHT.test(column.name)
+          ? ` (${isDisplay ? "share of display white" : "scene-linear"})`
+          : ""),
+      grid: true,
+      nice: true,
+    },
     color: isMany
       ? { type: "linear", scheme: "viridis" }
       : { domain: [...new Set(others.length > 0 ? points.map(({ series }) => series) : [])] },

@@ -1,5 +1,6 @@
 import * as aq from "arquero";
 import type { Source } from "../study/source.ts";
+import type { ColorDomain } from "./figure.ts";
 import { formatNumber, html } from "./markup.ts";
 
 /** An arquero table. */
@@ -9,6 +10,8 @@ export type Table = aq.ColumnTable;
 export interface TableOrigin {
   readonly caption: string;
   readonly sources: Readonly<Record<string, Source>>;
+  /** By default, that of measurements on the sources. */
+  readonly domain?: ColorDomain;
 }
 
 /** The origin travels as a parameter, which arquero hands on to every table derived from this one. */
@@ -22,18 +25,6 @@ export function tableOf(rows: readonly object[], origin?: TableOrigin): Table {
 /** Undefined for a table that the user made. */
 export function originOf(table: Table): TableOrigin | undefined {
   return (table.params() as Record<string, TableOrigin> | undefined)?.[ORIGIN];
-}
-
-/** A table as CSV with every digit. An empty cell is null. */
-export function tableToCsv(table: Table): string {
-  // A spreadsheet would run text that starts like a formula.
-  const asText = (value: unknown): unknown =>
-    typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
-  const rows = table.objects() as Record<string, unknown>[];
-  const columns = table.columnNames().map((name) =>
-    [asText(name) as string, rows.map((row) => asText(row[name]))] as const
-  );
-  return aq.table(new Map(columns)).toCSV();
 }
 
 /** A table for reading: four significant digits, and a dash for null. */

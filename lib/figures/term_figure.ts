@@ -63,7 +63,7 @@ export async function termFigure(
   const caption = `The terms ${
     panels.map(({ title }) => title).join(", ")
   }, as the shader holds them, with no exposure or display transform.`;
-  return new Figure(caption, { frame: drawing }, await sheet(panels, columns));
+  return new Figure(caption, { frame: drawing }, await sheet(panels, columns), { domain: "raw" });
 }
 
 function panelOf(

@@ -46,7 +46,9 @@ export class CapturedFrame extends ForeignCapture {
     const note = domain === "display" ? "sRGB, as it was saved" : displayNote(scene.display);
     const name = `${this.citation.planted ? "The planted capture" : "The capture"} ${file.name}`;
     const [caption, sources] = [`${name}, in ${note}.`, { capture: this, frame }];
-    if (!points) return new Figure(caption, sources, await encodeCompactPng(image));
+    if (!points) {
+      return new Figure(caption, sources, await encodeCompactPng(image), { domain: "display" });
+    }
     const markers = this.landings(scene, points).filter(({ visible }) => visible)
       .map(({ point, x, y }) => ({ label: String(point), x: x!, y: y! }));
     const title = `${name} shows ${markers.length} of ${points.length} points`;
@@ -54,6 +56,7 @@ export class CapturedFrame extends ForeignCapture {
       caption,
       sources,
       await sheet([{ title, note, image, overlay: markerElements(markers, image, 1) }], 1),
+      { domain: "display" },
     );
   }
 

@@ -1,3 +1,4 @@
+import { type ComparisonCropOptions, comparisonCrops } from "../figures/comparison_crops.ts";
 import { errorMapFigure, type ErrorMapOptions } from "../figures/error_map.ts";
 import type { Figure } from "../figures/figure.ts";
 import { html } from "../figures/markup.ts";
@@ -108,7 +109,11 @@ export class Comparison {
     const rows = this.#measured.pairing.metrics.map((metric) => (
       { metric, value: this[metric], worst: worst[metric] ?? null, domain: this.domain }
     ));
-    return tableOf(rows, { caption: `Image metrics. ${this.caption}`, sources: this.#sources });
+    return tableOf(rows, {
+      caption: `Image metrics. ${this.caption}`,
+      sources: this.#sources,
+      domain: this.domain,
+    });
   }
 
   /** Any metric at each pixel, as a figure with a legend. */
@@ -116,6 +121,13 @@ export class Comparison {
     const measured = await this.#including(metric);
     const origin = { scope: this.#scopeOf(measured, [metric]), sources: this.#sources };
     return errorMapFigure(this.#renderer, measured, metric, origin, options);
+  }
+
+  /** The same pixels of the reference and the test side by side, with a location picture and their FLIP error. */
+  async crops(options?: ComparisonCropOptions): Promise<Figure> {
+    const measured = await this.#including("flip");
+    const origin = { scope: this.#scopeOf(measured, ["flip"]), sources: this.#sources };
+    return comparisonCrops(this.#renderer, measured, origin, options);
   }
 
   /** The same as numbers for the whole image, in rows from the top. A pixel with no value is NaN. */

@@ -47,6 +47,13 @@ import { termsIn } from "../study/term_lookup.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import {
+  animateChanges,
+  type AnimationOptions,
+  lightSweep,
+  type TurnOptions,
+  turntable,
+} from "./animate.ts";
 import { Divergence } from "./divergence.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
@@ -130,6 +137,21 @@ export class Frame implements Drawing {
   /** The picture as a figure, with points marked on it if they are given. */
   figure(options?: FrameFigureOptions): Promise<Figure> {
     return frameFigure(this.#readings, this, options);
+  }
+
+  /** An animation of one turn about the vertical, under a main light that stays with the camera. */
+  turntable(options?: TurnOptions): Promise<Figure> {
+    return turntable(this, options);
+  }
+
+  /** An animation in which the main light goes once round the vertical. */
+  lightSweep(options?: TurnOptions): Promise<Figure> {
+    return lightSweep(this, options);
+  }
+
+  /** An animation of this frame under each change in turn, with the change's name above it. */
+  animate(changes: readonly Change[], options?: AnimationOptions): Promise<Figure> {
+    return animateChanges(this, changes, options);
   }
 
   /** Writes the picture as `.png`, or the scene-linear pixels as `.exr`, or as `.dds` in the target's format. */
@@ -227,6 +249,7 @@ export class Frame implements Drawing {
     );
     return tableOf(rows, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
+      domain: "raw",
       sources: { frame: this },
     });
   }
@@ -246,6 +269,7 @@ export class Frame implements Drawing {
     );
     return tableOf(rows, {
       caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
+      domain: "raw",
       sources: { frame: this },
     });
   }

@@ -4,8 +4,8 @@ import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
 import { chartFigure, type ChartOptions } from "../figures/chart.ts";
 import type { Figure } from "../figures/figure.ts";
-import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
 import { galleryFigure, type GalleryOptions } from "../figures/gallery.ts";
+import type { Manifest } from "../figures/set/manifest.ts";
 import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import { bakeDesign } from "../render/design_bake.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
@@ -32,18 +32,25 @@ import { type CaptureFiles, readCapture } from "../study/capture/capture_files.t
 import { type DiagnosisPlan, runDiagnosis } from "../study/diagnosis.ts";
 import { type FactorialPlan, runFactorial } from "../study/factorial.ts";
 import { type FitPlan, runFit } from "../study/fit.ts";
+import { animateSteps, type AnimationOptions } from "./animate.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Comparison } from "./comparison.ts";
+import { type Exportable, exportFigures, type ExportOptions } from "./export.ts";
 import { Frame } from "./frame.ts";
 import { withProgress } from "./progress.ts";
-import { checkSides, type ExperimentSides, type Truth, variantsOf } from "./sides.ts";
+import {
+  checkSides,
+  type ExperimentSides,
+  type PendingFrame,
+  type TitledFrames,
+  titledFrames,
+  type Truth,
+  variantsOf,
+} from "./sides.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
 import { Sweep } from "./sweep.ts";
-
-/** The variable through which the notebook runner says where figure sets go. */
-export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
 
 /** The sample's model and material file under each shading system. */
 const LOOKS = {
@@ -55,17 +62,6 @@ const LOOKS = {
 
 export interface SampleOptions extends LoadOptions {
   readonly look?: keyof typeof LOOKS;
-}
-
-type Pending = Frame | Promise<Frame>;
-
-export type Exportable = Frame | Figure | Table;
-
-export interface ExportOptions {
-  /** Numbers that prose quotes, by name. They go in the manifest. */
-  readonly numbers?: Readonly<Record<string, number>>;
-  /** The folder that holds figure sets. By default `$TWINSHADE_FIGURES`, or else `figures`. */
-  readonly out?: string;
 }
 
 /** One GPU, and all that notebooks do with it. */
@@ -186,17 +182,20 @@ export class Lab {
   }
 
   /** Frames side by side under their titles: an object, or a list of pairs. */
-  async gallery(
-    frames: Readonly<Record<string, Pending>> | readonly (readonly [string, Pending])[],
-    options?: GalleryOptions,
+  async gallery(frames: TitledFrames, options?: GalleryOptions): Promise<Figure> {
+    return galleryFigure(this.#readings, await titledFrames(frames, "make a gallery"), options);
+  }
+
+  /** Frames as an animation: a plain list, or under their titles as for `gallery`. */
+  async animate(
+    frames: readonly PendingFrame[] | TitledFrames,
+    options?: AnimationOptions,
   ): Promise<Figure> {
-    const entries: [string, Pending][] = Array.isArray(frames) ? frames : Object.entries(frames);
-    const drawn = await Promise.all(entries.map(async ([title, pending]) => {
-      const frame = await pending;
-      if (frame instanceof Frame) return [String(title), frame] as const;
-      throw new TypeError(`Cannot make a gallery: "${title}" is not a frame.`);
-    }));
-    return galleryFigure(this.#readings, drawn, options);
+    const isPlain = Array.isArray(frames) && !frames.some(Array.isArray);
+    const titled = isPlain ? frames.map((frame, i) => [`Frame ${i + 1}`, frame]) : frames;
+    const drawn = await titledFrames(titled as TitledFrames, "animate this");
+    const steps = drawn.map(([title, frame]) => ({ title, frame, changes: [] }));
+    return animateSteps(steps, !isPlain, options);
   }
 
   /** Any of Plot's plots as a figure, with a title, a key and a caption. */
@@ -205,23 +204,12 @@ export class Lab {
   }
 
   /** Writes frames, figures and tables as the set `name`, with a manifest, in place of any earlier one. */
-  async figures(
+  figures(
     name: string,
     items: Readonly<Record<string, Exportable | Promise<Exportable>>>,
-    { numbers = {}, out = Deno.env.get(FIGURES_VARIABLE) ?? "figures" }: ExportOptions = {},
+    options?: ExportOptions,
   ): Promise<Manifest> {
-    const entries = await Promise.all(
-      Object.entries(items).map(async ([id, pending]) => {
-        const item = await pending;
-        return [id, item instanceof Frame ? await item.figure() : item] as const;
-      }),
-    );
-    return writeFigureSet(out, {
-      name,
-      items: Object.fromEntries(entries),
-      numbers,
-      adapter: this.adapter,
-    });
+    return exportFigures(name, items, this.adapter, options);
   }
 
   /** Makes the same lookups with the GPU's sampler and the twin's, outside any frame. */

@@ -44,3 +44,19 @@ export async function variantsOf(sides: ExperimentSides): Promise<Record<string,
     ),
   );
 }
+
+export type PendingFrame = Frame | Promise<Frame>;
+
+/** An object, or a list of pairs. */
+export type TitledFrames =
+  | Readonly<Record<string, PendingFrame>>
+  | readonly (readonly [string, PendingFrame])[];
+
+export function titledFrames(frames: TitledFrames, action: string): Promise<[string, Frame][]> {
+  const entries: [string, PendingFrame][] = Array.isArray(frames) ? frames : Object.entries(frames);
+  return Promise.all(entries.map(async ([title, pending]): Promise<[string, Frame]> => {
+    const frame = await pending;
+    if (frame instanceof Frame) return [String(title), frame];
+    throw new TypeError(`Cannot ${action}: "${title}" is not a frame.`);
+  }));
+}

@@ -36,7 +36,7 @@ export interface FramePlan {
 const sharedPasses = new RecentResults<Program>(64);
 
 /** A pass that calls no material. `entries` are named from `package` down. */
-export function sharedPass({ shaders }: Scene, ...entries: string[]): Program {
+export function sharedPass({ shaders }: Pick<Scene, "shaders">, ...entries: string[]): Program {
   return sharedPasses.get(
     hashOf(shaders) + entries.join(),
     () => new Program(modulesOf(shaders), entries.map((entry) => `package::${entry}`)),

@@ -1,6 +1,7 @@
 // Where each of a part's values came from.
 
 import type { TextureBinding } from "../assets/binding.ts";
+import type { CitedFile } from "../assets/color_target.ts";
 import type { ModelMaterial } from "../assets/model.ts";
 import { contentHash, describeTexture, type Texture } from "../assets/texture.ts";
 import { hashOf } from "../support/hash.ts";
@@ -17,8 +18,16 @@ export type Step =
   /** What the entries before it came to. It is the source of nothing. */
   | { readonly source?: undefined; readonly material: Material };
 
+/** The files that a scene was loaded from. */
+export interface LoadedFiles {
+  readonly modelFile?: CitedFile;
+  /** `contents` is a hash of what it says, whatever its comments and layout. */
+  readonly materialFile?: CitedFile & { readonly contents: string };
+}
+
 /** How a scene's materials came about. It does not decide any frame. */
 export interface Origins {
+  readonly files?: LoadedFiles;
   readonly guesses: readonly Guess[];
   /** For each part, the earliest first. */
   readonly steps: readonly (readonly Step[])[];

@@ -66,7 +66,7 @@ export function slotOf(name: string): string {
 }
 
 /** From the linked shaders, so a slot that no code reads, or that a hidden part has, is left out. */
-function boundTextures(scene: Scene): Bound[] {
+export function boundTextures(scene: Scene): Bound[] {
   return planFrame(scene).runs.flatMap(({ shader, bindings, parts }) => {
     const names = shader.reads;
     const slots = [...Object.keys(scene.parts[parts[0]].material.slots), ...DRAWN_SLOTS];

@@ -46,6 +46,12 @@ export async function encodeCompactPng({ width, height, data }: Image): Promise<
   return new Uint8Array(await optimise(pixels, { level: 0 }));
 }
 
+/** The same pixels in about a twelfth fewer bytes, for a file that is kept. */
+export async function recompressPng(png: Uint8Array): Promise<Uint8Array> {
+  const { optimise } = await import("@jsquash/oxipng");
+  return new Uint8Array(await optimise(new Uint8Array(png).buffer, { level: 1 }));
+}
+
 /** An RGBA PNG. At a depth of 16, `data` is the bytes of little-endian samples. */
 export function encodePng({ width, height, data }: Image, depth: 8 | 16 = 8): Uint8Array {
   const samples = depth === 16 ? new Uint16Array(data.slice().buffer) : data;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { format, parse } from "node:path";
+import { basename, format, parse } from "node:path";
 import { z } from "zod";
 import { readGltf } from "../../assets/gltf.ts";
 import type { Model } from "../../assets/model.ts";
 import { checked } from "../../support/checked.ts";
-import { frozen } from "../../support/hash.ts";
+import { frozen, hashOf, sha256 } from "../../support/hash.ts";
 import { applyChanges } from "../apply.ts";
 import { change } from "../change.ts";
 import { DISPLAY_DEFAULTS } from "../display.ts";
@@ -12,6 +12,7 @@ import { FAMILIES } from "../families/mod.ts";
 import { LIGHT_DEFAULTS } from "../light.ts";
 import { withLocalLight } from "../local_lights.ts";
 import { checkSlotTexture, type Material } from "../material.ts";
+import type { LoadedFiles } from "../origins.ts";
 import { entriesByPart, hostsOf } from "../parts.ts";
 import { type Rig, type Scene, type SceneOptions, sceneWithShells, SIZE_SCHEMA } from "../scene.ts";
 import { Folder } from "./folder.ts";
@@ -49,8 +50,12 @@ export async function loadScene(path: string, options: LoadOptions = {}): Promis
   const model = await readGltf(path);
   const overrides = entriesByPart(model, given.materials ?? {});
   const folder = new Folder(materialFile || beside, root);
-  const build = (file: ParsedFile): Promise<Scene> =>
-    sceneFrom(model, file, new Resolver(file.materials, folder), given, overrides);
+  const modelFile = { name: basename(path), sha256: sha256(await Deno.readFile(path)) };
+  const build = async (file: ParsedFile, files?: LoadedFiles): Promise<Scene> => {
+    const resolver = new Resolver(file.materials, folder);
+    const scene = await sceneFrom(model, file, resolver, given, overrides);
+    return frozen({ ...scene, origins: { ...scene.origins, files: { modelFile, ...files } } });
+  };
   if (materialFile === false) return build(MATERIAL_FILE_SCHEMA.parse({ version: 1 }));
   return await within(`Cannot load ${materialFile}`, async () => {
     const bytes = await Deno.readFile(materialFile);
@@ -58,7 +63,9 @@ export async function loadScene(path: string, options: LoadOptions = {}): Promis
       "as UTF-8",
       () => new TextDecoder("utf-8", { fatal: true }).decode(bytes),
     );
-    return build(parseMaterialFile(text));
+    const file = parseMaterialFile(text);
+    const cited = { name: folder.fileName, sha256: sha256(bytes), contents: hashOf(file) };
+    return build(file, { materialFile: cited });
   });
 }
 
