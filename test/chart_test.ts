@@ -44,6 +44,11 @@ Deno.test("no two series share a colour, and a ramp or a threshold has a key too
   const numbers = Array.from({ length: 21 }, (_, i) => i / 10 - 1);
   const labels = async (more = {}) => keyOf(await chartOf(numbers, more)).map(([label]) => label);
   assert.deepEqual(await labels(), ["−1", "−0.5", "0", "0.5", "1"]);
+  for (const more of [{}, { color: { type: "sqrt" } }]) {
+    assert.equal(keyOf(await chartOf(numbers, more))[0][1], "#440154", "viridis");
+  }
+  assert.equal(keyOf(await chartOf(names(2), { color: { type: "categorical" } }))[0][1], "#0072b2");
+  assert.equal(keyOf(await chartOf(names(9)))[0][1], "#332288");
   const color = { type: "threshold", domain: [0, 0.5], range: ["red", "grey", "blue"] };
   assert.deepEqual(await labels({ color }), ["under 0", "from 0", "from 0.5"]);
 });
@@ -77,7 +82,7 @@ Deno.test("a long title, caption or series name is wrapped inside the chart", as
   assert.equal(figure.svg!.match(/word/g)!.length, 120);
 });
 
-Deno.test("a chart is exported as PNG and SVG with its frames, and is the same each time", () =>
+Deno.test("a chart is exported as PNG, SVG and PDF with its frames, and is the same each time", () =>
   inTempFolder(async (out) => {
     const frame = await lab.render(stage([[quad("card")]]));
     const make = () => chartOf(["a"], { sources: { frame }, clip: true });
@@ -85,7 +90,7 @@ Deno.test("a chart is exported as PNG and SVG with its frames, and is the same e
       first: make(),
       second: make(),
     }, { out });
-    assert.deepEqual(Object.keys(first.files), ["first.png", "first.svg"]);
+    assert.deepEqual(Object.keys(first.files), ["first.png", "first.svg", "first.pdf"]);
     assert.deepEqual(Object.values(first.files), Object.values(second.files));
     assert.deepEqual([first.caption, first.frames], ["Title. Caption.", { frame: frame.id }]);
   }));

@@ -90,12 +90,20 @@ Deno.test("a figure set has its files, their hashes and the changes behind them,
     });
     const manifest = await lab.figures("study", items(), { out, numbers: { error: 0.5 } });
     assert.deepEqual(listing(`${out}/study`), [
+      "README.md",
+      "detail.A-original.png",
       "detail.png",
+      "errors.pdf",
       "errors.png",
       "errors.svg",
       "frame.png",
+      "index.html",
       "manifest.json",
+      "numbers.json",
+      "numbers.tex",
       "points.csv",
+      "points.md",
+      "points.tex",
     ]);
     for (
       const [file, hash] of Object.values(manifest.figures).flatMap(({ files }) =>
@@ -119,7 +127,9 @@ Deno.test("a figure set has its files, their hashes and the changes behind them,
 
     await lab.figures("study", { frame }, { out });
     assert.deepEqual([listing(out), listing(`${out}/study`)], [["study"], [
+      "README.md",
       "frame.png",
+      "index.html",
       "manifest.json",
     ]]);
   }));
@@ -173,8 +183,10 @@ Deno.test("a refused export leaves the earlier set, and the user's own files, as
     Deno.writeTextFileSync(`${out}/study/draft.txt`, "mine");
     await assert.rejects(lab.figures("study", { darker }, { out }), /it holds draft.txt/);
     assert.deepEqual([listing(out), listing(`${out}/study`)], [["study"], [
+      "README.md",
       "draft.txt",
       "frame.png",
+      "index.html",
       "manifest.json",
     ]]);
   }));

@@ -9,6 +9,7 @@ import {
   readWritten,
   type Written,
 } from "../figures/set/destination.ts";
+import { MANIFEST } from "../figures/set/manifest.ts";
 import { runNotebook } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
@@ -82,6 +83,13 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   }
   if (!check) return;
   if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
+  for (
+    const { name } of wanted.length === 0 && existsSync(parent) ? Deno.readDirSync(parent) : []
+  ) {
+    const folder = join(parent, name);
+    if (authors.has(folder) || !existsSync(join(folder, MANIFEST))) continue;
+    console.log(`No notebook draws ${shown(folder)}, so it is not checked.`);
+  }
   const tally = `${authors.size - differing} passed, ${differing} failed.`;
   if (differing === 0) return console.log(tally);
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);

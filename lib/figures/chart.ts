@@ -17,6 +17,11 @@ export interface ChartOptions extends Omit<Plot.PlotOptions, "title" | "caption"
   readonly domain?: ColorDomain;
 }
 
+/** The attributes that hold coordinates. */
+export const PLACES: readonly string[] = "x y cx cy x1 y1 x2 y2 width height d transform".split(
+  " ",
+);
+const UNSEEN_DIGITS = /(?<=\.\d{3})\d+/g;
 const MARGIN = 16;
 
 type Drawn = ReturnType<typeof Plot.plot>;
@@ -28,6 +33,11 @@ export function nestedPlot(options: Plot.PlotOptions): Drawn {
   plot.querySelector("style")?.remove();
   plot.setAttribute("font-family", FONT_FAMILY);
   plot.setAttribute("font-size", "11");
+  for (const element of plot.querySelectorAll("*")) {
+    for (const name of PLACES.filter((name) => element.hasAttribute(name))) {
+      element.setAttribute(name, element.getAttribute(name)!.replace(UNSEEN_DIGITS, ""));
+    }
+  }
   return plot;
 }
 

@@ -1,13 +1,13 @@
 // A plot is mostly white, and its ticks may jump, so its marks are compared and not its pixels.
 
 import { mean } from "../../support/statistics.ts";
+import { PLACES } from "../chart.ts";
 import { percent } from "../markup.ts";
 import { parseSvg } from "../plot_figure.ts";
 import { NUMBER, TOLERANCES, withoutNumbers } from "./tolerances.ts";
 
 /** What Plot calls the parts of an axis that follow from its range. */
 const TICKS = /^f?[xy]-(axis tick|grid)/;
-const PLACES = ["x", "y", "cx", "cy", "x1", "y1", "x2", "y2", "width", "height", "d", "transform"];
 
 interface Contents {
   readonly width: number;

@@ -70,6 +70,7 @@ export function tableToLatex(
       page === 0
         ? `\\caption{${escapeLatex(caption)}}\\label{${label}}`
         : "\\addtocounter{table}{-1}\\caption[]{Continued.}",
+      "\\smallskip",
       "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
       `\\begin{tabular}{${isNumeric.map((is) => is ? "r" : "l").join("")}}`,
       "\\toprule",

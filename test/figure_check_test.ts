@@ -1,0 +1,186 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { aq, change, Plot } from "@twinshade/lab";
+import { compareSets } from "../lib/figures/check/compare_sets.ts";
+import { readShaderLibrary } from "../lib/wgsl/modules.ts";
+import { cloth, decodePicture, inTempFolder, lab, quad, stage, texture } from "./support/lab.ts";
+
+const grey = (level: number) => texture(1, 1, [level, level, level, 255], "srgb");
+const draw = (shaders = {}, base = grey(180), parameters = {}) =>
+  lab.render(stage([[quad("card"), cloth({ slots: { base }, parameters })]], {}, shaders));
+const frame = await draw();
+
+/** What a check says of two exports, as if on one adapter and as if on two. */
+async function verdicts(stored: object[], fresh: object[]) {
+  const said = { same: "", other: "", pictures: 0 };
+  await inTempFolder(async (folder) => {
+    const folders = [`${folder}/a/set`, `${folder}/b/set`] as const;
+    const manifest = await lab.figures("set", stored[0], { out: `${folder}/a`, ...stored[1] });
+    await lab.figures("set", fresh[0], { out: `${folder}/b`, ...fresh[1] });
+    for (const adapter of ["same", "other"]) {
+      const { differences, pictures } = await compareSets(folders, `${folder}/differences`);
+      said[adapter] = differences.map(({ subject, sentence }) => `${subject}: ${sentence}`).join(
+        "\n",
+      );
+      said.pictures = pictures.length;
+      const moved = { ...manifest, adapter: "another" };
+      Deno.writeTextFileSync(`${folders[0]}/manifest.json`, JSON.stringify(moved));
+    }
+  });
+  return said;
+}
+
+Deno.test("a shader's constant fails on any adapter, and a comment or an unused shader does not", async () => {
+  const library = readShaderLibrary();
+  const edited = (file: string, from: RegExp, to: string) => {
+    assert.match(library[file], from);
+    return draw({ [file]: library[file].replace(from, to) });
+  };
+  const [shoulder, hair] = [/(?<== )0\.7\b/, /(?<== .*)0\.5\b/];
+  for (
+    const harmless of [
+      edited("cloth/material.wgsl", /let /, "// A remark.\n  let   "),
+      edited("cloth/material.wgsl", /$/, "fn unused() -> f32 { return 1.0; }"),
+      edited("hair/lobes.wgsl", hair, "0.6"),
+    ]
+  ) {
+    assert.notEqual((await harmless).id, frame.id);
+    assert.deepEqual(await verdicts([{ frame }], [{ frame: harmless }]), {
+      same: "",
+      other: "",
+      pictures: 0,
+    });
+  }
+  const bright = change.display({ exposure: 1.5 });
+  const changed = await (await edited("passes/display.wgsl", shoulder, "0.69")).with(bright);
+  const { same, other, pictures } = await verdicts([{ frame: frame.with(bright) }], [{
+    frame: changed,
+  }]);
+  assert.match(same, /passes\/display.wgsl has changed\nframe: frame.png: pixels differ/);
+  assert.deepEqual([other, pictures], ["frame: the shader passes/display.wgsl has changed", 1]);
+});
+
+Deno.test("a texture or a parameter fails on any adapter, and a measured value only if it is far off", async () => {
+  const against = async (fresh, stored = frame) =>
+    (await verdicts([{ frame: stored }], [{ frame: fresh }])).other;
+  assert.match(await against(draw({}, grey(181))), /^frame: a texture has changed \(base: 1×1/);
+  assert.equal(
+    await against(draw({}, grey(180), { tint: [1, 1, 0.999] })),
+    "frame: a frame's settings have changed",
+  );
+  const gain = (factor: number) => frame.with(change.term("halved", `${factor} * halved`));
+  assert.equal(await against(gain(1.101), await gain(1.1)), "");
+  assert.match(await against(gain(1.5), await gain(1.1)), /a change was .*1\.1.*\n.*pixels differ/);
+});
+
+Deno.test("tables, plots and numbers are exact on one adapter, and within tolerances on two", async () => {
+  const set = (value: number, { varies = [], word = "a", difference = 0 } = {}) => [{
+    table: aq.from([{ word, value, difference }]),
+    plot: lab.chart({
+      title: word,
+      caption: `It is ${value}.`,
+      y: { domain: [0, 2] },
+      marks: [Plot.dot([value], { x: 0, y: (y) => y })],
+    }),
+  }, { numbers: { n: value }, varies }];
+  const near = await verdicts(set(1), set(1.02, { difference: 9 }));
+  assert.match(
+    near.same,
+    /column value[^]*column difference[^]*plot.png[^]*number n: it was 1, and is 1.02/,
+  );
+  assert.equal(near.other, "");
+  const far = await verdicts(set(1), set(1.5));
+  assert.match(far.other, /column value[^]*its caption[^]*a mark moved[^]*number n/);
+  assert.match(
+    (await verdicts(set(1), set(1, { word: "b" }))).other,
+    /column word[^]*its words differ/,
+  );
+
+  const varies = ["table.value", "plot", "n"];
+  const declared = await verdicts(set(1, { varies }), set(1.5, { varies }));
+  assert.deepEqual([declared.same, declared.other], [far.same, ""]);
+});
+
+Deno.test("an animation's later frame, a lost item and a damaged file are reported", async () => {
+  const film = (intensity: number) => lab.animate([frame, frame.with(change.light({ intensity }))]);
+  const { other } = await verdicts([{ film: film(2), old: frame }], [{
+    film: film(0.1),
+    new: frame,
+  }]);
+  assert.match(other, /film.webp: in frame 2[^]*old: it is no longer exported\nnew: it is new/);
+
+  await inTempFolder(async (out) => {
+    const items = { frame, table: aq.from([{ a: 1 }, { a: 2 }]) };
+    for (const side of "ab") await lab.figures("set", items, { out: `${out}/${side}` });
+    const check = async () =>
+      (await compareSets([`${out}/a/set`, `${out}/b/set`], out)).differences;
+    const csv = `${out}/a/set/table.csv`;
+    Deno.writeTextFileSync(csv, Deno.readTextFileSync(csv).replaceAll("\n", "\r\n"));
+    assert.deepEqual(await check(), []);
+    Deno.writeTextFileSync(csv, "a\n1\n3\n");
+    Deno.removeSync(`${out}/a/set/frame.png`);
+    assert.deepEqual((await check()).map(({ subject }) => subject), ["frame.png", "table.csv"]);
+  });
+});
+
+Deno.test("figures runs a user's notebook in their project, and --check pictures a changed constant", () =>
+  inTempFolder(async (folder) => {
+    const ours = (file: string) => fileURLToPath(new URL(`../${file}`, import.meta.url));
+    const { imports } = JSON.parse(Deno.readTextFileSync(ours("deno.json")));
+    imports["@twinshade/lab"] = import.meta.resolve("@twinshade/lab");
+    Deno.writeTextFileSync(`${folder}/deno.json`, JSON.stringify({ imports }));
+    Deno.copyFileSync(ours("deno.lock"), `${folder}/deno.lock`);
+    Deno.mkdirSync(`${folder}/drafts`);
+    const source = `
+      import { change } from "@twinshade/lab";
+      import { lab, quad, stage } from "${import.meta.resolve("./support/lab.ts")}";
+      const frame = await lab.render(stage([[quad("card")]]), change.material(await lab.material("flat.wgsl")));
+      await lab.figures("first", { frame });
+      await lab.figures("second", { terms: frame.terms() }, { out: "beside" });`;
+    const notebook = JSON.stringify({ cells: [{ cell_type: "code", source, metadata: {} }] });
+    const path = "drafts/My notebook.ipynb";
+    Deno.writeTextFileSync(`${folder}/${path}`, notebook);
+    const figures = async (level: string, ...args: string[]) => {
+      Deno.writeTextFileSync(
+        `${folder}/drafts/flat.wgsl`,
+        `fn shade(surface: Surface) -> vec3f { return vec3f(${level}); }`,
+      );
+      const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+        args: [
+          "run",
+          "-A",
+          "-c",
+          ours("deno.json"),
+          ours("lib/cli/main.ts"),
+          "figures",
+          path,
+          ...args,
+        ],
+        cwd: folder,
+        env: { INIT_CWD: folder, TWINSHADE_FIGURES: "", TMPDIR: folder },
+      }).output();
+      return { code, text: await new Blob([stdout, stderr]).text() };
+    };
+
+    assert.match(
+      (await figures("0.5")).text,
+      /My notebook: wrote figures\/first, drafts\/beside\/second in/,
+    );
+    const kept = [path, "figures/first/manifest.json", "drafts/beside/second/manifest.json"];
+    const snapshot = () => kept.map((file) => Deno.readTextFileSync(`${folder}/${file}`));
+    const before = snapshot();
+    assert.match(before[0], /"outputs"/);
+
+    const passed = await figures("0.5 /* half */", "--check");
+    assert.deepEqual([passed.code, /2 passed, 0 failed/.test(passed.text)], [0, true], passed.text);
+    const failed = await figures("0.51", "--check");
+    assert.equal(failed.code, 1);
+    assert.match(failed.text, /figures\/first DIFFERS.\n +frame: the shader flat.wgsl has changed/);
+    const [, picture] = failed.text.match(/See (.*)/)!;
+    assert((await decodePicture(Deno.readFileSync(picture))).width > 3 * 64);
+
+    await figures("0.51", "--out", "elsewhere");
+    assert(existsSync(`${folder}/elsewhere/first/index.html`));
+    assert.deepEqual(snapshot(), before);
+  }));
