@@ -137,7 +137,8 @@ Deno.test("figures runs a user's notebook in their project, and --check pictures
       import { lab, quad, stage } from "${import.meta.resolve("./support/lab.ts")}";
       const frame = await lab.render(stage([[quad("card")]]), change.material(await lab.material("flat.wgsl")));
       await lab.figures("first", { frame });
-      await lab.figures("second", { terms: frame.terms() }, { out: "beside" });`;
+      await lab.figures("second", { terms: frame.terms() }, { out: "beside" });
+      if (Math.max(...(await frame.linear()).data.filter((_, i) => i % 4 === 0)) > 0.505) throw new Error("too bright");`;
     const notebook = JSON.stringify({ cells: [{ cell_type: "code", source, metadata: {} }] });
     const path = "drafts/My notebook.ipynb";
     Deno.writeTextFileSync(`${folder}/${path}`, notebook);
@@ -177,10 +178,11 @@ Deno.test("figures runs a user's notebook in their project, and --check pictures
     const failed = await figures("0.51", "--check");
     assert.equal(failed.code, 1);
     assert.match(failed.text, /figures\/first DIFFERS.\n +frame: the shader flat.wgsl has changed/);
+    assert.match(failed.text, /too bright[^]*failed\./);
     const [, picture] = failed.text.match(/See (.*)/)!;
     assert((await decodePicture(Deno.readFileSync(picture))).width > 3 * 64);
 
-    await figures("0.51", "--out", "elsewhere");
+    await figures("0.4", "--out", "elsewhere");
     assert(existsSync(`${folder}/elsewhere/first/index.html`));
     assert.deepEqual(snapshot(), before);
   }));

@@ -6,7 +6,16 @@ import { inflateSync } from "node:zlib";
 import { cropped } from "../lib/assets/image.ts";
 import { filesOf } from "../lib/figures/set/manifest.ts";
 import { sha256 } from "../lib/support/hash.ts";
-import { cloth, decodePicture, inTempFolder, lab, quad, stage, texture } from "./support/lab.ts";
+import {
+  assertNear,
+  cloth,
+  decodePicture,
+  inTempFolder,
+  lab,
+  quad,
+  stage,
+  texture,
+} from "./support/lab.ts";
 import { Random } from "./support/random.ts";
 
 const random = new Random(4);
@@ -112,6 +121,26 @@ Deno.test("composites have their untouched originals beside them, each stored on
     const box = { x: 20, y: 16, width: 16, height: 16 };
     assert.deepEqual(await stored(A), cropped(await darker.picture(), box));
   }));
+
+Deno.test("a comparison's crops hold the pictures that were compared, in either domain", async () => {
+  const capture = await lab.capture({ color: (await frame.plant({ preExposure: 1 })).color });
+  for (
+    const [reference, options, supersample] of [
+      [frame, { domain: "display", supersample: 3 }, 3],
+      [frame, { domain: "display", supersample: 1 }, 1],
+      [capture, {}, 1],
+    ] as const
+  ) {
+    const { A, B } = (await (await lab.compare(reference, darker, options)).crops()).originals!;
+    assert.deepEqual(B.image, await darker.picture({ supersample }));
+    // The twin pictures a capture, from a narrower target.
+    assertNear(
+      A.image.data,
+      (await frame.picture({ supersample })).data,
+      reference === frame ? 0 : 1,
+    );
+  }
+});
 
 Deno.test("users' text stays text in Markdown, LaTeX and the index", () =>
   inTempFolder(async (out) => {

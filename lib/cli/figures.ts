@@ -12,6 +12,7 @@ import {
 import { MANIFEST } from "../figures/set/manifest.ts";
 import { runNotebook } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
+import { messageOf } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { showProgress, userPath } from "./command.ts";
 
@@ -59,11 +60,20 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   const scratch = await Deno.makeTempDir({ prefix: "twinshade-figures-" });
   const env = { [FIGURES_VARIABLE]: parent, [ASIDE_VARIABLE]: check ? join(scratch, "sets") : "" };
   const authors = new Map<string, string>();
-  let differing = 0;
+  const list = join(scratch, "list");
+  let [passed, failed] = [0, 0];
   try {
     for (const path of paths) {
       const [name, start] = [basename(path, extname(path)), performance.now()];
-      const sets = await run(path, env, join(scratch, "list"), !check && out === undefined);
+      await Deno.writeTextFile(list, "");
+      await run(path, { ...env, [LIST_VARIABLE]: list }, !check && out === undefined)
+        .catch((error) => {
+          // A changed shader may trip an assertion. The sets that were drawn still show what it did.
+          if (!check) throw error;
+          console.log(messageOf(error));
+          failed++;
+        });
+      const sets = readWritten(list);
       const seconds = ((performance.now() - start) / 1000).toFixed(1);
       const folders = sets.map(({ folder }) => shown(folder)).join(", ") || "no figure set";
       console.log(`${name}: ${check ? "drew" : "wrote"} ${folders} in ${seconds} s.`);
@@ -75,11 +85,13 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
           );
         }
         authors.set(set.folder, name);
-        if (check && !await report(set, join(scratch, "differences"))) differing++;
+        if (!check) continue;
+        if (await report(set, join(scratch, "differences"))) passed++;
+        else failed++;
       }
     }
   } finally {
-    if (differing === 0) await Deno.remove(scratch, { recursive: true });
+    if (failed === 0 || authors.size === 0) await Deno.remove(scratch, { recursive: true });
   }
   if (!check) return;
   if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
@@ -90,27 +102,22 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
     if (authors.has(folder) || !existsSync(join(folder, MANIFEST))) continue;
     console.log(`No notebook draws ${shown(folder)}, so it is not checked.`);
   }
-  const tally = `${authors.size - differing} passed, ${differing} failed.`;
-  if (differing === 0) return console.log(tally);
+  const tally = `${passed} passed, ${failed} failed.`;
+  if (failed === 0) return console.log(tally);
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
 }
 
-/** Runs a notebook, and gives the sets that it wrote. */
 async function run(
   path: string,
   env: Record<string, string>,
-  list: string,
   storesOutputs: boolean,
-): Promise<Written[]> {
+): Promise<void> {
   const original = await Deno.readTextFile(path);
-  await Deno.writeTextFile(list, "");
   const notebook = await runNotebook(path, {
-    env: { ...env, [LIST_VARIABLE]: list },
+    env,
     onCell: (index, count) => showProgress(`${basename(path)}: cell ${index + 1} of ${count}`),
-  });
-  showProgress("");
+  }).finally(() => showProgress(""));
   if (storesOutputs) await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");
-  return readWritten(list);
 }
 
 async function storeOutputs(path: string, original: string, text: string): Promise<void> {

@@ -34,22 +34,18 @@ export async function comparisonCrops(
   const { around, size, zoom } = checked(CROP_SCHEMA, options, "crop");
   const sides = [pairing.reference!, pairing.test];
   const scenes = sides.flatMap((side) => "scene" in side ? side.scene : []);
-  // Another program's light is shown as the frame beside it is.
-  const [reference, test] = await Promise.all(
-    sides.map((side) =>
-      "scene" in side
-        ? renderer.readPicture(
-          side.scene,
-          scenes.length === 2 && !side.isPicture ? FIGURE_SUPERSAMPLE : 1,
-        )
-        : imagePicture(side.image, pairing.domain, scenes[0])
-    ),
-  );
+  const whole = sizeOf(pairing.test);
+  // Light is measured at pixel centres, and another program's has no more samples to show.
+  const usual = scenes.length === 2 && !pairing.isDisplay ? FIGURE_SUPERSAMPLE : 1;
+  const [reference, test] = await Promise.all(sides.map((side) => {
+    if ("image" in side) return imagePicture(side.image, pairing.domain, scenes[0]);
+    const { supersample = usual, ...scene } = side.scene;
+    return renderer.readPicture({ ...scene, size: whole }, supersample);
+  }));
   const displays = (scenes.length > 0 ? scenes : [{ display: DISPLAY_DEFAULTS }]).map((
     { display },
   ) => displayNote(display));
   const note = pairing.isDisplay ? "sRGB" : [...new Set(displays)].join(" and ");
-  const whole = sizeOf(pairing.test);
   const errors = await mapOf(renderer, pairing, "flip");
   const map = errorPanel("FLIP error", whole, errors);
   const errorAt = (x: number, y: number): number => errors[y * reference.width + x];
