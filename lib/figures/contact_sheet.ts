@@ -67,6 +67,7 @@ export async function contactSheet(
     heading,
     {},
     await sheet(panels, columns, { heading, narrowest: Math.max(size, 120) }),
+    { domain: "raw" },
   );
 }
 
