@@ -95,6 +95,11 @@ Deno.test("imports from the file's folder follow edits, and a fault names its fi
     const after = await lab.render(scene);
     assertNear(await red(after), 0.5, 1e-4);
     assert.match((await staleNotes(before))[0], /of terms\/base\.wgsl\./);
+    const hashes = await Array.fromAsync([before, after], async (frame) => {
+      const { shaders } = await lab.figures("set", { frame }, { out: folder });
+      return Object.values(shaders)[0]["terms/base.wgsl"];
+    });
+    assert.notEqual(hashes[0], hashes[1]);
     assert((await after.checkTwin()).maxError! < 1e-5);
 
     write("color.wgsl", constant("1.0"));

@@ -52,9 +52,9 @@ export function shaderHashes(scene: Scene): Hashes {
       for (const { modulePath, src, code } of declarationsOf(files)(version)) {
         const file = `${modulePath.split("::").slice(1).join("/")}.wgsl`;
         if (files[file] === src) add(file, code);
-        else if (modulePath === OWN_MODULE && version === unedited) {
-          add(material.source!.name, code);
-        }
+        else if (version !== unedited) continue;
+        else if (modulePath === OWN_MODULE) add(material.source!.name, code);
+        else if (material.source?.imports?.[file]) add(file, code);
       }
     }
   }

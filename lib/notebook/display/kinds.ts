@@ -8,7 +8,7 @@ import type { Mesh, Model, MorphTarget, Skin } from "../../assets/model.ts";
 import type { Probe } from "../../assets/probes.ts";
 import { describeTexture, type Level, type Texture } from "../../assets/texture.ts";
 import { Figure } from "../../figures/figure.ts";
-import type { Manifest } from "../../figures/figure_set.ts";
+import type { Manifest } from "../../figures/set/manifest.ts";
 import type { Change } from "../../scene/change.ts";
 import type { Material } from "../../scene/material.ts";
 import type { Origins } from "../../scene/origins.ts";

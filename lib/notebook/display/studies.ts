@@ -1,7 +1,7 @@
 // What studies found.
 
 import { html } from "../../figures/markup.ts";
-import type { Manifest } from "../../figures/figure_set.ts";
+import type { Manifest } from "../../figures/set/manifest.ts";
 import type { Metric } from "../../study/comparison.ts";
 import type { MeasuredPoints } from "../../study/measured_points.ts";
 import type { Point } from "../../study/points.ts";
