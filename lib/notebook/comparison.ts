@@ -1,8 +1,8 @@
+import { type ComparisonCropOptions, comparisonCrops } from "../figures/comparison_crops.ts";
 import { errorMapFigure, type ErrorMapOptions } from "../figures/error_map.ts";
 import type { Figure } from "../figures/figure.ts";
-import { html } from "../figures/markup.ts";
 import { describeScope } from "../figures/metric_text.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
 import { sizeOf } from "../render/metrics/sides.ts";
 import { mapOf, METRICS } from "../render/metrics/tally.ts";
 import type { Renderer } from "../render/renderer.ts";
@@ -24,6 +24,7 @@ import type { Drawing } from "../study/drawing.ts";
 import type { ForeignImage } from "../study/foreign_image.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 
 type Sides = Readonly<Record<"reference" | "test", Drawing | ForeignImage>>;
 
@@ -88,6 +89,8 @@ export class Comparison {
     for (const [role, side] of Object.entries(sides)) {
       refuseInvalid(checkComparable(side, role), role);
     }
+    // An edit to a metric's WGSL takes effect here.
+    await shaderLibrarySoon();
     const settings = checked(COMPARE_SCHEMA, options, "compare");
     const pairing = pair(sides.reference, sides.test, settings);
     refuseOtherView(sides.reference, sides.test);
@@ -108,7 +111,11 @@ export class Comparison {
     const rows = this.#measured.pairing.metrics.map((metric) => (
       { metric, value: this[metric], worst: worst[metric] ?? null, domain: this.domain }
     ));
-    return tableOf(rows, { caption: `Image metrics. ${this.caption}`, sources: this.#sources });
+    return tableOf(rows, {
+      caption: `Image metrics. ${this.caption}`,
+      sources: this.#sources,
+      domain: this.domain,
+    });
   }
 
   /** Any metric at each pixel, as a figure with a legend. */
@@ -118,6 +125,13 @@ export class Comparison {
     return errorMapFigure(this.#renderer, measured, metric, origin, options);
   }
 
+  /** The same pixels of the reference and the test side by side, with a location picture and their FLIP error. */
+  async crops(options?: ComparisonCropOptions): Promise<Figure> {
+    const measured = await this.#including("flip");
+    const origin = { scope: this.#scopeOf(measured, ["flip"]), sources: this.#sources };
+    return comparisonCrops(this.#renderer, measured, origin, options);
+  }
+
   /** The same as numbers for the whole image, in rows from the top. A pixel with no value is NaN. */
   async field(
     metric: Metric = "flip",
@@ -125,13 +139,6 @@ export class Comparison {
     const { pairing } = await this.#including(metric);
     const [width, height] = sizeOf(pairing.test);
     return { width, height, values: await mapOf(this.#renderer, pairing, metric) };
-  }
-
-  /** How a notebook shows it: the table, over the map of its last metric. */
-  async [Symbol.for("Jupyter.display")](): Promise<Record<string, string>> {
-    const { png, caption } = await this.map(this.#measured.pairing.metrics.at(-1), { width: 960 });
-    const picture = html("img", { src: `data:image/png;base64,${png.toBase64()}`, alt: caption });
-    return { "text/html": tableToHtml(this.table) + picture.outerHTML, "text/plain": this.caption };
   }
 
   async #including(metric: Metric): Promise<Measured> {

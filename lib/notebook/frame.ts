@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { ColumnTable } from "arquero";
-import { typeToString } from "wesl/core";
 
 import { encodePng } from "../assets/files/png.ts";
 import { writeTexture } from "../assets/files/texture_file.ts";
@@ -13,8 +12,9 @@ import { type Table, tableOf } from "../figures/tables.ts";
 import { termFigure, type TermFigureOptions } from "../figures/term_figure.ts";
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
+import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
-import { type Scene, sceneId } from "../scene/scene.ts";
+import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
@@ -43,12 +43,21 @@ import {
   verifyTexture,
 } from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
-import { termsIn } from "../study/term_lookup.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import {
+  animateChanges,
+  type AnimationOptions,
+  lightSweep,
+  type TurnOptions,
+  turntable,
+} from "./animate.ts";
 import { Divergence } from "./divergence.ts";
 import { withProgress } from "./progress.ts";
+import { Difference } from "./difference.ts";
+import { HISTORY_ROLES, LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
+import { listTerms, type TermFilter } from "./term_list.ts";
 
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
@@ -97,12 +106,13 @@ export class Frame implements Drawing {
     return Frame.draw(this.#readings, this.scene, changes);
   }
 
-  /** What a reader should know: its faults, expansions and fallbacks, and whether its changes altered nothing or visibility. */
+  /** What a reader should know: its faults, expansions and fallbacks, files edited since, and whether its changes altered nothing or visibility. */
   async notes(): Promise<string[]> {
     const notes = [
       ...this.faults.map((fault) => `Invalid: ${fault}.`),
       ...this.expansions,
       ...this.fallbacks,
+      ...editedFilesNote([this.scene]),
     ];
     const [before, after] = [this.#before, this.scene];
     if (!before) return notes;
@@ -133,6 +143,21 @@ export class Frame implements Drawing {
     return frameFigure(this.#readings, this, options);
   }
 
+  /** An animation of one turn about the vertical, under a main light that stays with the camera. */
+  turntable(options?: TurnOptions): Promise<Figure> {
+    return turntable(this, options);
+  }
+
+  /** An animation in which the main light goes once round the vertical. */
+  lightSweep(options?: TurnOptions): Promise<Figure> {
+    return lightSweep(this, options);
+  }
+
+  /** An animation of this frame under each change in turn, with the change's name above it. */
+  animate(changes: readonly Change[], options?: AnimationOptions): Promise<Figure> {
+    return animateChanges(this, changes, options);
+  }
+
   /** Writes the picture as `.png`, or the scene-linear pixels as `.exr`, or as `.dds` in the target's format. */
   async save(path: string): Promise<void> {
     const format = frameFormatOf(path);
@@ -159,15 +184,19 @@ export class Frame implements Drawing {
     return readMeasuredPoints(await this.#readings.surveyor(this.scene), rows, options);
   }
 
-  /** Every term of its materials, in dataflow order, with its type and provenance. */
-  terms(): Table {
-    return tableOf(
-      termsIn(planFrame(this.scene)).map(({ address, type, provenance }) => ({
-        term: address,
-        type: typeToString(type),
-        provenance,
-      })),
-    );
+  /** What differs in another frame or scene, or after a change: WGSL as a diff, and other settings' values. */
+  diff(other: Frame | Scene | Change): Difference {
+    const scene = other instanceof Frame
+      ? other.scene
+      : "edits" in Object(other)
+      ? applyChanges(this.scene, other as Change)
+      : other as Scene;
+    return new Difference(this.scene, checkScene(scene, "list what differs"));
+  }
+
+  /** The terms of its materials, or some of them, in dataflow order, with their WGSL and provenance. */
+  terms(filter?: TermFilter): Table {
+    return listTerms(this.scene, filter);
   }
 
   /** One or more terms as pictures with legends. */
@@ -228,6 +257,7 @@ export class Frame implements Drawing {
     );
     return tableOf(rows, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
+      domain: "raw",
       sources: { frame: this },
     });
   }
@@ -245,10 +275,12 @@ export class Frame implements Drawing {
       slots === undefined ? slots : [slots].flat(),
       options,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
+      domain: "raw",
       sources: { frame: this },
     });
+    return withRoles(table, LOOKUP_ROLES);
   }
 
   /** Predicts the pixels that a frame stored, by default this one, from this one's terms and resources. */
@@ -298,10 +330,11 @@ export class Frame implements Drawing {
       places as Pixel[],
       options as TwinOptions,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "The fragments over each pixel, in the order drawn. Colours are scene-linear.",
       sources: { frame: this },
     });
+    return withRoles(table, HISTORY_ROLES);
   }
 
   /** The first term at each point that differs in another frame. */
@@ -327,7 +360,8 @@ export class Frame implements Drawing {
 
   /** How a notebook shows it: the picture, under its notes if it has any. */
   async [Symbol.for("Jupyter.display")](): Promise<Record<string, string>> {
-    return (await this.figure({ title: (await this.notes()).join(" ") })).bundle();
+    const title = (await this.notes()).join(" ").replace(/\.$/, "");
+    return (await this.figure({ title })).bundle();
   }
 
   [Symbol.for("Deno.customInspect")](): string {

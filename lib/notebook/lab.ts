@@ -1,16 +1,16 @@
-import { ColumnTable } from "arquero";
 import { fileURLToPath } from "node:url";
 import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
 import { chartFigure, type ChartOptions } from "../figures/chart.ts";
 import type { Figure } from "../figures/figure.ts";
-import { type Manifest, writeFigureSet } from "../figures/figure_set.ts";
 import { galleryFigure, type GalleryOptions } from "../figures/gallery.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
+import type { Manifest } from "../figures/set/manifest.ts";
 import { bakeDesign } from "../render/design_bake.ts";
 import { Gpu, type GpuOptions } from "../render/gpu.ts";
 import { Renderer } from "../render/renderer.ts";
 import type { Change } from "../scene/change.ts";
+import { withCurrentFiles, withCurrentMaterials } from "../scene/edited_files.ts";
 import { eyeChange, type EyeChoice } from "../scene/eye_choice.ts";
 import type { Material } from "../scene/material.ts";
 import { type LoadOptions, loadScene } from "../scene/material_file/load.ts";
@@ -28,22 +28,32 @@ import type { SweepOptions } from "../study/sweep_plan.ts";
 import { entryNamed } from "../support/names.ts";
 import type { Supervision } from "../support/supervision.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 import { type CaptureFiles, readCapture } from "../study/capture/capture_files.ts";
 import { type DiagnosisPlan, runDiagnosis } from "../study/diagnosis.ts";
 import { type FactorialPlan, runFactorial } from "../study/factorial.ts";
 import { type FitPlan, runFit } from "../study/fit.ts";
+import { animateSteps, type AnimationOptions } from "./animate.ts";
 import { CapturedFrame } from "./captured_frame.ts";
 import { Diagnosis, Factorial, Fit } from "./findings.ts";
 import { Comparison } from "./comparison.ts";
+import { LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
+import { installDisplays } from "./display/install.ts";
+import { type Exportable, exportFigures, type ExportOptions } from "./export.ts";
 import { Frame } from "./frame.ts";
 import { withProgress } from "./progress.ts";
-import { checkSides, type ExperimentSides, type Truth, variantsOf } from "./sides.ts";
+import {
+  checkSides,
+  type ExperimentSides,
+  type PendingFrame,
+  type TitledFrames,
+  titledFrames,
+  type Truth,
+  variantsOf,
+} from "./sides.ts";
 import { Result } from "./result.ts";
 import { Shader } from "./shader.ts";
 import { Sweep } from "./sweep.ts";
-
-/** The variable through which the notebook runner says where figure sets go. */
-export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
 
 /** The sample's model and material file under each shading system. */
 const LOOKS = {
@@ -55,17 +65,6 @@ const LOOKS = {
 
 export interface SampleOptions extends LoadOptions {
   readonly look?: keyof typeof LOOKS;
-}
-
-type Pending = Frame | Promise<Frame>;
-
-export type Exportable = Frame | Figure | Table;
-
-export interface ExportOptions {
-  /** Numbers that prose quotes, by name. They go in the manifest. */
-  readonly numbers?: Readonly<Record<string, number>>;
-  /** The folder that holds figure sets. By default `$TWINSHADE_FIGURES`, or else `figures`. */
-  readonly out?: string;
 }
 
 /** One GPU, and all that notebooks do with it. */
@@ -114,7 +113,7 @@ export class Lab {
 
   /** A material from WGSL, or from the path of a `.wgsl` file, for `change.material`. */
   material(sourceOrPath: string, options?: MaterialOptions): Promise<Material> {
-    return readOwnMaterial(sourceOrPath, options);
+    return Promise.try(readOwnMaterial, sourceOrPath, options);
   }
 
   /** The sample character, loaded as any model is. */
@@ -128,13 +127,15 @@ export class Lab {
   }
 
   /** The change that gives a scene some eyes. It bakes their gradients and layered designs. */
-  chooseEyes(scene: Scene, choice: EyeChoice): Promise<Change> {
+  async chooseEyes(given: Scene, choice: EyeChoice): Promise<Change> {
+    const scene = withCurrentFiles(checkScene(given, "choose eyes"), await shaderLibrarySoon());
     return eyeChange(scene, choice, (layers, range) => bakeDesign(this.#gpu, scene, layers, range));
   }
 
-  /** Draws a scene after any changes. Frames that are asked for together wait for the GPU once. */
+  /** Draws a scene after any changes, with its WGSL files as they are now. Frames that are asked for together wait for the GPU once. */
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
-    return await Frame.draw(this.#readings, checkScene(scene, "render this"), changes);
+    const current = withCurrentFiles(checkScene(scene, "render this"), await shaderLibrarySoon());
+    return await Frame.draw(this.#readings, current, changes.map(withCurrentMaterials));
   }
 
   /** Another program's frame: a colour target, and any depth target and mesh CSV files. */
@@ -186,17 +187,20 @@ export class Lab {
   }
 
   /** Frames side by side under their titles: an object, or a list of pairs. */
-  async gallery(
-    frames: Readonly<Record<string, Pending>> | readonly (readonly [string, Pending])[],
-    options?: GalleryOptions,
+  async gallery(frames: TitledFrames, options?: GalleryOptions): Promise<Figure> {
+    return galleryFigure(this.#readings, await titledFrames(frames, "make a gallery"), options);
+  }
+
+  /** Frames as an animation: a plain list, or under their titles as for `gallery`. */
+  async animate(
+    frames: readonly PendingFrame[] | TitledFrames,
+    options?: AnimationOptions,
   ): Promise<Figure> {
-    const entries: [string, Pending][] = Array.isArray(frames) ? frames : Object.entries(frames);
-    const drawn = await Promise.all(entries.map(async ([title, pending]) => {
-      const frame = await pending;
-      if (frame instanceof Frame) return [String(title), frame] as const;
-      throw new TypeError(`Cannot make a gallery: "${title}" is not a frame.`);
-    }));
-    return galleryFigure(this.#readings, drawn, options);
+    const isPlain = Array.isArray(frames) && !frames.some(Array.isArray);
+    const titled = isPlain ? frames.map((frame, i) => [`Frame ${i + 1}`, frame]) : frames;
+    const drawn = await titledFrames(titled as TitledFrames, "animate this");
+    const steps = drawn.map(([title, frame]) => ({ title, frame, changes: [] }));
+    return animateSteps(steps, !isPlain, options);
   }
 
   /** Any of Plot's plots as a figure, with a title, a key and a caption. */
@@ -205,23 +209,12 @@ export class Lab {
   }
 
   /** Writes frames, figures and tables as the set `name`, with a manifest, in place of any earlier one. */
-  async figures(
+  figures(
     name: string,
     items: Readonly<Record<string, Exportable | Promise<Exportable>>>,
-    { numbers = {}, out = Deno.env.get(FIGURES_VARIABLE) ?? "figures" }: ExportOptions = {},
+    options?: ExportOptions,
   ): Promise<Manifest> {
-    const entries = await Promise.all(
-      Object.entries(items).map(async ([id, pending]) => {
-        const item = await pending;
-        return [id, item instanceof Frame ? await item.figure() : item] as const;
-      }),
-    );
-    return writeFigureSet(out, {
-      name,
-      items: Object.fromEntries(entries),
-      numbers,
-      adapter: this.adapter,
-    });
+    return exportFigures(name, items, this.adapter, options);
   }
 
   /** Makes the same lookups with the GPU's sampler and the twin's, outside any frame. */
@@ -238,10 +231,11 @@ export class Lab {
       lookups,
       sampling,
     );
-    return tableOf(rows, {
+    const table = tableOf(rows, {
       caption: "Texture lookups: the GPU's sampler and the twin's, on the same inputs.",
       sources: {},
     });
+    return withRoles(table, LOOKUP_ROLES);
   }
 
   /** The library's WGSL functions, and any in `text`, to call with plain values. */
@@ -268,11 +262,6 @@ export class Lab {
 
 /** Opens the hardware adapter, or lavapipe if there is none, installing that if need be. */
 export async function openLab(options?: GpuOptions): Promise<Lab> {
-  // On the prototype, so that tables which users filter or sort show themselves too.
-  Object.assign(ColumnTable.prototype, {
-    [Symbol.for("Jupyter.display")](this: Table): Record<string, string> {
-      return { "text/html": tableToHtml(this) };
-    },
-  });
+  installDisplays();
   return new Lab(await Gpu.open(options));
 }

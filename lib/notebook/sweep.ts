@@ -1,5 +1,4 @@
 import type { Figure } from "../figures/figure.ts";
-import { html } from "../figures/markup.ts";
 import { describeScope } from "../figures/metric_text.ts";
 import {
   sweepPlot,
@@ -7,7 +6,7 @@ import {
   sweepSheet,
   type SweepSheetOptions,
 } from "../figures/sweep_figures.ts";
-import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
+import { type Table, tableOf } from "../figures/tables.ts";
 import type { Renderer } from "../render/renderer.ts";
 import type { Drawing } from "../study/drawing.ts";
 import type { Source } from "../study/source.ts";
@@ -21,6 +20,7 @@ import {
   type SweepData,
 } from "../study/sweep_file.ts";
 import { planSweep, type SweepOptions, type SweepPlan } from "../study/sweep_plan.ts";
+import { shaderLibrarySoon } from "../wgsl/modules.ts";
 import { withProgress } from "./progress.ts";
 
 /** What a sweep that was run here has, and one that was merged from files does not. */
@@ -75,6 +75,8 @@ export class Sweep {
   static async run(renderer: Renderer, frame: Drawing, options: SweepOptions): Promise<Sweep> {
     if (!frame?.scene) throw new TypeError("Cannot sweep this: give a frame. Is an await missing?");
     return await withProgress("Sweep", async (progress) => {
+      // An edit to a metric's WGSL takes effect here.
+      await shaderLibrarySoon();
       const plan = await planSweep(frame.scene, options);
       const { settings, firstPairing } = plan;
       const caption = describeScope(settings, firstPairing, settings.exposures);
@@ -113,12 +115,6 @@ export class Sweep {
   /** One column against one axis. */
   plot(options?: SweepPlotOptions): Promise<Figure> {
     return sweepPlot(this.#data, this.#origin?.sources ?? {}, options);
-  }
-
-  [Symbol.for("Jupyter.display")](): Record<string, string> {
-    return {
-      "text/html": html("p", {}, this.#data.header.caption).outerHTML + tableToHtml(this.table),
-    };
   }
 
   [Symbol.for("Deno.customInspect")](): string {
