@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { applyChanges, axis, change, type Sweep, type SweepOptions } from "@twinshade/lab";
-import { Kernel } from "../lib/notebook/kernel.ts";
+import { messageOfType } from "../lib/notebook/jupyter/channel.ts";
+import { KernelProcess } from "../lib/notebook/jupyter/kernel_process.ts";
 import { foreign } from "./support/images.ts";
 import { assertNear, cloth, inTempFolder, lab, quad, stage } from "./support/lab.ts";
 
@@ -267,11 +268,18 @@ Deno.test("an interrupt ends a sweep with its finished rows, in a script and in 
     const { stdout } = await new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", "--config", `${import.meta.dirname}/../deno.json`, `${folder}/script.ts`],
     }).output();
-    await using kernel = await Kernel.start(import.meta.dirname!, {});
-    await kernel.run(cell);
-    for (
-      const said of [new TextDecoder().decode(stdout), JSON.stringify(await kernel.run(report))]
-    ) {
+    // Deno's own kernel, as other front ends start it.
+    await using kernel = new KernelProcess(folder, {
+      project: Deno.cwd(),
+      env: {},
+      onBroadcast() {},
+    });
+    await kernel.connect();
+    const run = (code: string) =>
+      kernel.request("shell", messageOfType("execute_request", { code }));
+    await run(cell);
+    const { content } = await run("throw new Error(sweep.notes[0])");
+    for (const said of [new TextDecoder().decode(stdout), String(content.evalue)]) {
       assert.match(said, /Unfinished: steps [1-9]\d*–99999 have not/);
     }
   }));
