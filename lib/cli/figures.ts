@@ -10,9 +10,8 @@ import {
   type Written,
 } from "../figures/set/destination.ts";
 import { MANIFEST } from "../figures/set/manifest.ts";
-import { runNotebook } from "../notebook/jupyter/runner.ts";
+import { runNotebook, type RunOptions } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
-import { messageOf } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { showProgress, userPath } from "./command.ts";
 
@@ -66,13 +65,16 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
     for (const path of paths) {
       const [name, start] = [basename(path, extname(path)), performance.now()];
       await Deno.writeTextFile(list, "");
-      await run(path, { ...env, [LIST_VARIABLE]: list }, !check && out === undefined)
-        .catch((error) => {
-          // A changed shader may trip an assertion. The sets that were drawn still show what it did.
-          if (!check) throw error;
-          console.log(messageOf(error));
-          failed++;
-        });
+      // A changed shader may trip an assertion. The sets that later cells draw show what it did.
+      const failures: Error[] = [];
+      await run(path, !check && out === undefined, {
+        env: { ...env, [LIST_VARIABLE]: list },
+        ...check && { onFailure: (error: Error) => failures.push(error) },
+      });
+      if (failures.length > 0) {
+        console.log(failures[0].message);
+        failed++;
+      }
       const sets = readWritten(list);
       const seconds = ((performance.now() - start) / 1000).toFixed(1);
       const folders = sets.map(({ folder }) => shown(folder)).join(", ") || "no figure set";
@@ -107,14 +109,10 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
 }
 
-async function run(
-  path: string,
-  env: Record<string, string>,
-  storesOutputs: boolean,
-): Promise<void> {
+async function run(path: string, storesOutputs: boolean, options: RunOptions): Promise<void> {
   const original = await Deno.readTextFile(path);
   const notebook = await runNotebook(path, {
-    env,
+    ...options,
     onCell: (index, count) => showProgress(`${basename(path)}: cell ${index + 1} of ${count}`),
   }).finally(() => showProgress(""));
   if (storesOutputs) await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");

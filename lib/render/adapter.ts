@@ -1,5 +1,8 @@
 import { installers, MANUAL_INSTALL, useCachedLavapipe } from "./lavapipe.ts";
 
+/** How the name of a software adapter ends. */
+export const IN_SOFTWARE = ", in software";
+
 let driverReady: Promise<void> | undefined;
 
 /** The hardware adapter if there is one. Otherwise lavapipe, installed first if need be. */
@@ -15,7 +18,7 @@ export async function requestAdapter(): Promise<GPUAdapter> {
 
 /** An adapter's name, which says so if it is software. */
 export function describeAdapter({ description, isFallbackAdapter }: GPUAdapterInfo): string {
-  return isFallbackAdapter ? `${description}, in software` : description;
+  return isFallbackAdapter ? description + IN_SOFTWARE : description;
 }
 
 async function prepareDriver(): Promise<void> {

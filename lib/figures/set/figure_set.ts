@@ -1,6 +1,8 @@
+import { cpus } from "node:os";
 import { ColumnTable } from "arquero";
 import { z } from "zod";
 import { cropped } from "../../assets/image.ts";
+import { IN_SOFTWARE } from "../../render/adapter.ts";
 import { isForeign, type Source } from "../../study/source.ts";
 import { checked } from "../../support/checked.ts";
 import { unknownName } from "../../support/names.ts";
@@ -71,7 +73,7 @@ export async function buildFigureSet(
     author,
     url,
     adapter,
-    versions: { twinshade: VERSION, deno: Deno.version.deno, platform: Deno.build.target },
+    versions: { twinshade: VERSION, deno: Deno.version.deno, platform: platformOf(adapter) },
     figures: {},
     numbers,
     varies,
@@ -194,4 +196,9 @@ function addTable(
     [`${key}.md`]: tableToMarkdown(cells),
     [`${key}.tex`]: tableToLatex(cells, caption ?? key, latexLabel(id, kind)),
   });
+}
+
+/** A software adapter's last bits are its processor's, so another processor is another platform. */
+function platformOf(adapter: string): string {
+  return Deno.build.target + (adapter.endsWith(IN_SOFTWARE) ? `, ${cpus()[0].model}` : "");
 }

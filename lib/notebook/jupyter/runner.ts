@@ -16,6 +16,8 @@ export type Notebook = z.infer<typeof NOTEBOOK>;
 export interface RunOptions {
   /** Added to the kernel's environment. */
   readonly env?: Record<string, string>;
+  /** Takes each cell's error, and the next cell is run. By default the first error is thrown. */
+  readonly onFailure?: (error: Error) => void;
   /** Called before each code cell. */
   readonly onCell?: (index: number, count: number) => void;
 }
@@ -26,7 +28,7 @@ export interface RunOptions {
  */
 export async function runNotebook(
   path: string,
-  { env = {}, onCell }: RunOptions = {},
+  { env = {}, onCell, onFailure }: RunOptions = {},
 ): Promise<Notebook> {
   let notebook: Notebook;
   try {
@@ -55,10 +57,13 @@ export async function runNotebook(
       cell.outputs = outputsOf(messages.splice(0), index + 1);
     } catch (cause) {
       const excerpt = source.split("\n", 1)[0];
-      throw new Error(
+      const error = new Error(
         `Code cell ${index + 1} of ${path} failed, at "${excerpt}":\n${messageOf(cause)}`,
         { cause },
       );
+      if (!onFailure) throw error;
+      onFailure(error);
+      messages.length = 0;
     }
   }
   return notebook;
