@@ -1,13 +1,12 @@
 import { Command } from "commander";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { FIGURES_VARIABLE } from "../notebook/lab.ts";
 import { runNotebook } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
 import { showProgress, userPath } from "./command.ts";
 
-const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
+const PROJECT = Deno.cwd();
 const NOTEBOOKS = join(PROJECT, "notebooks");
 const EXTENSION = ".ipynb";
 
