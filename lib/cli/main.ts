@@ -3,6 +3,7 @@ import { runCommand } from "./command.ts";
 
 /** Imported on demand, so that a command starts without the others' libraries. */
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  init: () => import("./init.ts"),
   lab: () => import("./lab.ts"),
   figures: () => import("./figures.ts"),
   render: () => import("./render.ts"),
