@@ -68,6 +68,7 @@ export type { Frame } from "./notebook/frame.ts";
 export { type ExportOptions, type Lab, openLab, type SampleOptions } from "./notebook/lab.ts";
 export type { Result } from "./notebook/result.ts";
 export type { Shader } from "./notebook/shader.ts";
+export type { TableRow } from "./notebook/table_rows.ts";
 export { applyChanges } from "./scene/apply.ts";
 export type { Camera } from "./scene/camera.ts";
 export { type Change, change } from "./scene/change.ts";

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { checked, messageOf } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import type { Loose } from "../support/types.ts";
 import type { Vec3 } from "./model.ts";
 
 const TRIPLE = z.tuple([z.number(), z.number(), z.number()]).readonly();
@@ -41,11 +42,11 @@ export class ProbeTable {
   constructor(readonly numbers: Float64Array) {}
 
   /** Copies probes that a user gave. `action` is for the error if one is malformed. */
-  static of(probes: readonly Probe[], action: string): ProbeTable {
+  static of(probes: readonly Loose<Probe>[], action: string): ProbeTable {
     if (!Array.isArray(probes)) checked(z.array(PROBE_SCHEMA), probes, action);
     const numbers = new Float64Array(3 * TRIPLES * probes.length);
     for (let i = 0, at = 0; i < probes.length; i++) {
-      const probe: Probe | undefined = probes[i];
+      const probe: Loose<Probe> | undefined = probes[i];
       let isSound = Array.isArray(probe?.rows) && probe.rows.length === 9;
       for (let t = 0; isSound && t < TRIPLES; t++) {
         const triple = t === POSITION_TRIPLE ? probe!.position : probe!.rows[t];
@@ -165,7 +166,7 @@ function isLittleEndian(view: DataView): boolean {
 }
 
 /** Probes as a section, in float32. */
-export function encodeProbes(probes: readonly Probe[]): Uint8Array {
+export function encodeProbes(probes: readonly Loose<Probe>[]): Uint8Array {
   const START = 16;
   const { numbers, count } = ProbeTable.of(probes, "encode probes");
   const view = new DataView(new ArrayBuffer(START + count * RECORD_BYTES));

@@ -5,7 +5,7 @@ import type { Figure } from "../figures/figure.ts";
 import { formatNumber, html } from "../figures/markup.ts";
 import { type Table, tableOf, tableToHtml } from "../figures/tables.ts";
 import type { Change } from "../scene/change.ts";
-import type { Parameter } from "../scene/material.ts";
+import type { Dynamic } from "../support/types.ts";
 import type { DiagnosisData } from "../study/diagnosis.ts";
 import type { FactorialData } from "../study/factorial.ts";
 import type { FitData } from "../study/fit.ts";
@@ -73,7 +73,7 @@ export class Fit {
   readonly table: Table;
   /** A row for each point. */
   readonly residuals: Table;
-  readonly values: Readonly<Record<string, Parameter>>;
+  readonly values: Readonly<Record<string, Dynamic>>;
   /** It sets those values, and is recorded as compensation wherever it is applied. */
   readonly change: Change;
   readonly errorBefore: number;

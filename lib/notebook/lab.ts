@@ -187,7 +187,7 @@ export class Lab {
 
   /** Frames side by side under their titles: an object, or a list of pairs. */
   async gallery(
-    frames: Readonly<Record<string, Pending>> | readonly (readonly [string, Pending])[],
+    frames: Readonly<Record<string, Pending>> | readonly (readonly (string | Pending)[])[],
     options?: GalleryOptions,
   ): Promise<Figure> {
     const entries: [string, Pending][] = Array.isArray(frames) ? frames : Object.entries(frames);

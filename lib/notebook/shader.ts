@@ -1,6 +1,7 @@
 import type { Gpu } from "../render/gpu.ts";
 import { callOnGpu } from "../render/gpu_call.ts";
 import { unknownName } from "../support/names.ts";
+import type { Dynamic } from "../support/types.ts";
 import { type Twin, twinOf, type TwinOptions } from "../twin/twin.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import { MappedText } from "../wgsl/mapped_text.ts";
@@ -39,7 +40,7 @@ export class Shader {
     name: string,
     calls: readonly (readonly PlainValue[])[],
     { bindings }: { bindings?: Bindings } = {},
-  ): Promise<PlainValue[]> {
+  ): Promise<Dynamic[]> {
     return await callOnGpu(this.#gpu, this.#program(name), calls, bindings);
   }
 

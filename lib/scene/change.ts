@@ -6,6 +6,7 @@ import type { ColorSpace } from "../assets/srgb.ts";
 import { checkTexture, COLOR_SPACE_SCHEMA, type Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import type { Loose } from "../support/types.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA } from "./camera.ts";
 import { type Display, DISPLAY_SCHEMA } from "./display.ts";
@@ -117,7 +118,7 @@ export const change = {
       ...checked(TEXTURE_OPTIONS, options, "change the texture"),
     });
   },
-  sampler(slot: string, fields: Partial<Sampler>, options?: PartOptions): Change {
+  sampler(slot: string, fields: Loose<Partial<Sampler>>, options?: PartOptions): Change {
     return onParts({
       kind: "sampler",
       target: slot,
@@ -137,7 +138,7 @@ export const change = {
     return onParts({ kind: "axes", target: slot, axes: checkAxes(axes) }, options);
   },
   /** Sets how a slot's texture meets the material: its UV set, transform, channels or green flip. */
-  mapping(slot: string, fields: Partial<Mapping>, options?: PartOptions): Change {
+  mapping(slot: string, fields: Loose<Partial<Mapping>>, options?: PartOptions): Change {
     return onParts({
       kind: "mapping",
       target: slot,
@@ -157,17 +158,17 @@ export const change = {
         : checked(AWAITED_MATERIAL, material, "use this material"),
     }, options);
   },
-  state(fields: Partial<RenderState>, options?: PartOptions): Change {
+  state(fields: Loose<Partial<RenderState>>, options?: PartOptions): Change {
     return onParts(
       { kind: "state", fields: fieldsOf(STATE_SCHEMA, fields, "render state") },
       options,
     );
   },
-  light(fields: Partial<Light>): Change {
+  light(fields: Loose<Partial<Light>>): Change {
     return single({ kind: "light", fields: fieldsOf(LIGHT_SCHEMA, fields, "light") });
   },
   /** Adds a point or spot light, which needs a position, or changes the one of that name. Null removes it. */
-  localLight(name: string, fields: Partial<LocalLight> | null): Change {
+  localLight(name: string, fields: Loose<Partial<LocalLight>> | null): Change {
     return single({
       kind: "localLight",
       target: checked(z.string(), name, "name a light"),
@@ -179,17 +180,17 @@ export const change = {
     return single({ kind: "rig", name: checked(z.string(), name, "use this rig") });
   },
   /** Sets some of the camera's fields, or takes the camera of that name in the scene's material file. */
-  camera(fields: Partial<Camera> | string): Change {
+  camera(fields: Loose<Partial<Camera>> | string): Change {
     return single({
       kind: "camera",
       fields: typeof fields === "string" ? fields : fieldsOf(CAMERA_SCHEMA, fields, "camera"),
     });
   },
-  display(fields: Partial<Display>): Change {
+  display(fields: Loose<Partial<Display>>): Change {
     return single({ kind: "display", fields: fieldsOf(DISPLAY_SCHEMA, fields, "display") });
   },
   /** Sets nodes' local transforms and morph weights. Those not named stay as they are. */
-  pose(fields: Partial<Posing>, options?: PartOptions): Change {
+  pose(fields: Loose<Partial<Posing>>, options?: PartOptions): Change {
     return onParts({ kind: "pose", fields: fieldsOf(POSING_SCHEMA, fields, "pose") }, options);
   },
   /** Sets what one of the model's animations moves to where it is at a time, in seconds. */

@@ -4,6 +4,7 @@ import type { Vec3 } from "../assets/model.ts";
 import { DEFAULT_ROWS, type Probe, ProbeTable, type Rows, ROWS_SCHEMA } from "../assets/probes.ts";
 import { checked } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import type { Loose } from "../support/types.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
 
 const FIELD_SCHEMA = z.strictObject({
@@ -25,7 +26,7 @@ export class ProbeField {
   readonly #met = new Map<number, Probe>();
   #all?: readonly Probe[];
 
-  constructor(probes: readonly Probe[], options: ProbeFieldOptions = {}) {
+  constructor(probes: readonly Loose<Probe>[], options: ProbeFieldOptions = {}) {
     const { defaultRows, margin } = checked(FIELD_SCHEMA, options, "make a probe field");
     this.defaultRows = defaultRows;
     this.#margin = margin;

@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
 import type { Rows } from "../assets/probes.ts";
 import { checked } from "../support/checked.ts";
+import type { Loose } from "../support/types.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
 import { ProbeField } from "./probe_field.ts";
 
@@ -46,7 +47,11 @@ export interface WalkStep {
 }
 
 /** The probe and the light at each frame of a path. The first frame takes its probe's rows as they are. */
-export function walkProbes(field: ProbeField, path: Path, options: WalkOptions = {}): WalkStep[] {
+export function walkProbes(
+  field: ProbeField,
+  path: Loose<Path>,
+  options: WalkOptions = {},
+): WalkStep[] {
   if (!(field instanceof ProbeField)) {
     throw new TypeError("Cannot walk these probes: give new ProbeField(probes).");
   }

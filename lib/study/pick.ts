@@ -4,6 +4,7 @@ import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { scramble } from "../support/statistics.ts";
+import type { Loose } from "../support/types.ts";
 import type { Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm } from "./term_lookup.ts";
@@ -17,7 +18,7 @@ const PICK_SCHEMA = z.strictObject({
   where: z.record(z.string(), z.tuple([z.number(), z.number()])).default({}),
 });
 
-export type PickOptions = z.input<typeof PICK_SCHEMA>;
+export type PickOptions = Loose<z.input<typeof PICK_SCHEMA>>;
 
 const PIXEL_RANGE = 2 ** 26;
 

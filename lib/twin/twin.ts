@@ -7,6 +7,7 @@ import { pack, wordViews } from "../wgsl/layout.ts";
 import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { Program } from "../wgsl/program.ts";
 import type { Term } from "../wgsl/terms.ts";
+import type { Dynamic } from "../support/types.ts";
 import { scalarsOf, signatureOf } from "../wgsl/types.ts";
 import { refuseFragmentOnly, refuseOpaqueSignature } from "../wgsl/validate.ts";
 import { flattenArguments, type PlainValue, unflatten } from "../wgsl/values.ts";
@@ -24,7 +25,7 @@ import { TAP, type Tap, TermTapper, UNPACK_TAP } from "./term_tapper.ts";
 
 /** A WGSL function that runs on the CPU. */
 export interface Twin {
-  (...args: PlainValue[]): PlainValue;
+  (...args: PlainValue[]): Dynamic;
   /** Many calls at once. `inputs` holds each call's scalars in turn, and the result likewise. */
   batch(inputs: Float64Array, outputs?: Float64Array): Float64Array;
 }
