@@ -1,12 +1,23 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { inTempFolder } from "./support/lab.ts";
+import { typeErrors } from "./support/type_check.ts";
 
 const ROOT = new URL("../", import.meta.url);
 const PAGES = [
   "README.md",
   ...[...Deno.readDirSync(new URL("docs", ROOT))].map(({ name }) => `docs/${name}`),
 ];
+const EXAMPLE = /```ts\n(.*?)```/gs;
+
+Deno.test("every example in the manual type-checks", async () => {
+  const examples = PAGES.flatMap((page) =>
+    [...Deno.readTextFileSync(new URL(page, ROOT)).matchAll(EXAMPLE)]
+      .map(([, code], i) => [{ name: `${page}, example ${i + 1}`, code }])
+  );
+  const errors = await typeErrors(examples);
+  assert(errors.length === 0, errors.join("\n\n"));
+});
 
 Deno.test("every example in the manual runs, and every link leads somewhere", () =>
   inTempFolder(async (folder) => {
@@ -21,7 +32,7 @@ Deno.test("every example in the manual runs, and every link leads somewhere", ()
         for (const [, link] of text.matchAll(/\]\(([^)#]+)/g)) {
           assert(existsSync(new URL(link, url)), `${page}: ${link}`);
         }
-        for (const [, code] of text.matchAll(/```ts\n(.*?)```/gs)) {
+        for (const [, code] of text.matchAll(EXAMPLE)) {
           await import(
             `data:text/typescript,${
               encodeURIComponent(code.replaceAll('"./data/', `"${ROOT}data/`))
