@@ -11,6 +11,7 @@ export interface Track {
   readonly values: Float32Array;
 }
 
+/** A model's keyframed tracks, which `change.animation` samples. */
 export interface Animation {
   readonly name: string;
   /** In seconds. */

@@ -49,6 +49,7 @@ const BAKE_SCHEMA = z.strictObject({
   interpolate: z.enum(["encoded", "decoded"]).default("encoded"),
 });
 
+/** How `gradientOf` and `bakeGradient` place a gradient's stops, and blend between them. */
 export type GradientOptions = z.input<typeof BAKE_SCHEMA>;
 
 const WIDTH = 256;

@@ -3,6 +3,7 @@ import { uniqueNamer } from "../support/names.ts";
 import type { Animation } from "./animation.ts";
 import type { TextureBinding } from "./binding.ts";
 
+/** A position, a direction or a linear RGB colour. */
 export type Vec3 = readonly [number, number, number];
 /** x, y, z, w. */
 export type Quaternion = readonly [number, number, number, number];
@@ -21,6 +22,7 @@ export interface Model {
   readonly notes: readonly string[];
 }
 
+/** A node of a model's hierarchy, with its saved transform in its parent. */
 export interface ModelNode {
   readonly name: string;
   /** −1 for a root. */

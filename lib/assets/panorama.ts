@@ -14,6 +14,7 @@ const PANORAMA_SCHEMA = PREFILTER_SCHEMA.extend({
   axes: z.string().default(WORLD_AXES),
 });
 
+/** The cube that `cubeFromPanorama` makes. */
 export type PanoramaOptions = z.input<typeof PANORAMA_SCHEMA>;
 
 /** Finer detail than this many panorama texels to a face's side is averaged first, for speed. */

@@ -40,6 +40,7 @@ const CUBE_SCHEMA = PREFILTER_SCHEMA.extend({
   size: CUBE_SIZE_SCHEMA.optional(),
 });
 
+/** The cube that `prefilterCube` makes. */
 export type PrefilterOptions = z.input<typeof CUBE_SCHEMA>;
 
 /** A float cube whose mips are all filtered afresh from this one's first. */

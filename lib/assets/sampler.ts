@@ -24,6 +24,7 @@ export const SAMPLER_SCHEMA = z.strictObject({
 /** How a texture is addressed and filtered. */
 export type Sampler = z.infer<typeof SAMPLER_SCHEMA>;
 
+/** Trilinear filtering that repeats, with no bias or anisotropy. */
 export const SAMPLER_DEFAULTS: Sampler = frozen({
   wrapU: "repeat",
   wrapV: "repeat",

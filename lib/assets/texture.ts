@@ -16,6 +16,7 @@ export interface Level {
 
 const KINDS = ["2d", "2d-array", "cube", "cube-array"] as const;
 
+/** How a texture's layers are looked up. */
 export type TextureKind = typeof KINDS[number];
 
 /** A texture's contents, and how a shader reads them. It is a value: never write to its bytes. */

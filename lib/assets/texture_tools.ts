@@ -21,6 +21,7 @@ import {
   TEXTURE_SCHEMA,
 } from "./texture.ts";
 
+/** How `textureOf` takes an image's texels. */
 export interface TextureOptions {
   /** How bytes encode colour. It sets the view, and the space in which mips are averaged. Floats are linear. */
   readonly colorSpace?: ColorSpace;
@@ -97,6 +98,7 @@ const SLICE_SCHEMA = z.strictObject({
   mips: z.int().min(1).optional(),
 });
 
+/** The piece of a texture that `sliceTexture` keeps. */
 export type SliceOptions = z.input<typeof SLICE_SCHEMA>;
 
 /** Some of a texture's layers and mips, with their bytes as they are. */

@@ -35,9 +35,11 @@ export class Comparison {
   readonly angle!: number | null;
   /** The mean CIEDE2000 difference. */
   readonly deltaE!: number | null;
+  /** The root of the mean squared difference of R, G and B. */
   readonly rmse!: number | null;
   /** In dB, for a peak of 1. It is infinite between equal images. */
   readonly psnr!: number | null;
+  /** The mean SSIM of luma, which is 1 between equal images. */
   readonly ssim!: number | null;
   /** The mean error: LDR FLIP between pictures, and HDR FLIP in scene-linear light. */
   readonly flip!: number | null;
@@ -45,9 +47,11 @@ export class Comparison {
   readonly worst: Readonly<Record<"angle" | "deltaE" | "flip", number | null>>;
   /** How many were counted. */
   readonly pixels: number;
+  /** The colour domain in which the two were compared. */
   readonly domain: Domain;
   /** HDR FLIP's. */
   readonly exposures: Exposures | null;
+  /** The domain and the settings in words, to quote beside the numbers. */
   readonly caption: string;
   readonly #renderer: Renderer;
   readonly #sources: Sides;

@@ -8,7 +8,11 @@ export class Divergence {
   /** A row for each verdict and term, the gravest and commonest first. */
   readonly summary: Table;
 
-  constructor(readonly rows: readonly DivergenceRow[], sources: TableOrigin["sources"]) {
+  constructor(
+    /** The rows of `table`, as plain objects. */
+    readonly rows: readonly DivergenceRow[],
+    sources: TableOrigin["sources"],
+  ) {
     this.table = tableOf(rows, {
       caption:
         "The first term that differs at each point, as the shader holds it. Pixel errors are scene-linear.",

@@ -73,10 +73,13 @@ export class Fit {
   readonly table: Table;
   /** A row for each point. */
   readonly residuals: Table;
+  /** Each free parameter's fitted number, or list of numbers. */
   readonly values: Readonly<Record<string, Dynamic>>;
   /** It sets those values, and is recorded as compensation wherever it is applied. */
   readonly change: Change;
+  /** The mean error over the points before the fit, as a share of the reference's luminance. */
   readonly errorBefore: number;
+  /** The same error, with the fitted values. */
   readonly errorAfter: number;
   /** Parameters that cannot be told apart, and other reasons for doubt. */
   readonly warnings: readonly string[];
@@ -121,7 +124,9 @@ export class Diagnosis {
   readonly changes: readonly Change[];
   /** The first of those, or null if it does not explain the error at the points that it alters. */
   readonly best: Change | null;
+  /** How many suspects were tried. */
   readonly tried: number;
+  /** The baseline's mean error over the points, as a share of the reference's luminance. */
   readonly errorBefore: number;
   /** The finding in words. */
   readonly verdict: string;

@@ -57,7 +57,9 @@ export class Frame implements Drawing {
 
   private constructor(
     readings: Readings,
+    /** What was drawn, with every change applied. */
     readonly scene: Scene,
+    /** Why it is invalid. A valid frame has none. */
     readonly faults: readonly string[],
     before?: Scene,
   ) {

@@ -53,6 +53,7 @@ const LOOKS = {
   probes: ["wren_street.gltf", "wren_street.materials.json"],
 } as const;
 
+/** How `lab.sample` loads the sample, and under which shading system. */
 export interface SampleOptions extends LoadOptions {
   readonly look?: keyof typeof LOOKS;
 }
@@ -61,6 +62,7 @@ type Pending = Frame | Promise<Frame>;
 
 export type Exportable = Frame | Figure | Table;
 
+/** What `lab.figures` adds to a set, and where it writes it. */
 export interface ExportOptions {
   /** Numbers that prose quotes, by name. They go in the manifest. */
   readonly numbers?: Readonly<Record<string, number>>;

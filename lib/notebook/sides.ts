@@ -24,6 +24,7 @@ export function checkSides(
   return { reference, baseline };
 }
 
+/** What `lab.experiment` compares, and at which points. */
 export interface ExperimentSides extends Omit<ExperimentPlan<Frame, Truth>, "variants"> {
   readonly variants: Readonly<Record<string, Frame | Change>>;
 }

@@ -7,6 +7,7 @@ import { Pipelines } from "./pipelines.ts";
 import { ResourceCache } from "./resource_cache.ts";
 import { SmallReadbacks } from "./staging.ts";
 
+/** How `openLab` uses the adapter. */
 export interface GpuOptions {
   /** How many bytes of GPU memory to keep between renders. */
   readonly memoryBudget?: number;

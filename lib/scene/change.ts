@@ -39,16 +39,19 @@ export interface Change {
   readonly edits: readonly Edit[];
 }
 
+/** The parts that `change.term` edits, and the parameters that it brings in. */
 export interface TermOptions extends PartOptions {
   /** New parameters that the expression uses by name. Later changes to them never recompile. */
   readonly parameters?: Readonly<Record<string, Parameter>>;
 }
 
+/** The axes and units of a capture's palette, and what `change.palette` takes from it. */
 export interface PaletteOptions extends PartOptions, Partial<Convention> {
   /** Takes each bone's rotation alone, and leaves it where it is in its parent. */
   readonly rotationsOnly?: boolean;
 }
 
+/** The parts that `change.texture` binds a texture on, and how it is packed. */
 export interface TextureChangeOptions extends PartOptions {
   /** Where the slot unpacks a glTF map: whether the texture's channels are as glTF's, or as the family's. */
   readonly packing?: "model" | "family";
@@ -102,6 +105,7 @@ export const change = {
   function(text: string, options?: PartOptions): Change {
     return onParts({ kind: "function", target: parseFunction(text).name, text }, options);
   },
+  /** Sets a material's uniform. It never recompiles. */
   parameter(name: string, value: Parameter, options?: PartOptions): Change {
     return onParts({
       kind: "parameter",
@@ -118,6 +122,7 @@ export const change = {
       ...checked(TEXTURE_OPTIONS, options, "change the texture"),
     });
   },
+  /** Sets some of a slot's filters, wrapping, bias and level limits. */
   sampler(slot: string, fields: Loose<Partial<Sampler>>, options?: PartOptions): Change {
     return onParts({
       kind: "sampler",
@@ -158,12 +163,14 @@ export const change = {
         : checked(AWAITED_MATERIAL, material, "use this material"),
     }, options);
   },
+  /** Sets some of the render state, such as `visible`, `alpha` or `cull`. */
   state(fields: Loose<Partial<RenderState>>, options?: PartOptions): Change {
     return onParts(
       { kind: "state", fields: fieldsOf(STATE_SCHEMA, fields, "render state") },
       options,
     );
   },
+  /** Sets some of the main light's fields. Its direction points towards it. */
   light(fields: Loose<Partial<Light>>): Change {
     return single({ kind: "light", fields: fieldsOf(LIGHT_SCHEMA, fields, "light") });
   },
@@ -186,6 +193,7 @@ export const change = {
       fields: typeof fields === "string" ? fields : fieldsOf(CAMERA_SCHEMA, fields, "camera"),
     });
   },
+  /** Sets the exposure, transform or backdrop of pictures. Scene-linear light stays as it is. */
   display(fields: Loose<Partial<Display>>): Change {
     return single({ kind: "display", fields: fieldsOf(DISPLAY_SCHEMA, fields, "display") });
   },

@@ -53,6 +53,7 @@ export type Edit = Readonly<
   (((MaterialEdit | PoseEdit) & PartOptions) | SceneEdit) & { isFitted?: boolean }
 >;
 
+/** The parts that a change applies to. */
 export interface PartOptions {
   /** Names of parts, of their materials or of nodes above them. By default, every part that has the target. */
   readonly parts?: string | readonly string[];

@@ -21,6 +21,7 @@ import { materialShader } from "./material_shader.ts";
 import { entriesIn } from "./own_module.ts";
 import { type RenderState, STATE_DEFAULTS, STATE_SCHEMA } from "./render_state.ts";
 
+/** What `lab.material` cannot read from the WGSL: its defaults, maps and state. */
 export interface MaterialOptions {
   /** What the WGSL reads as `parameters.NAME`, with starting values. */
   readonly parameters?: Readonly<Record<string, Parameter>>;

@@ -14,10 +14,12 @@ const FIELD_SCHEMA = z.strictObject({
   margin: z.number().positive().default(15),
 });
 
+/** How far a field looks for a probe, and what serves if it finds none. */
 export type ProbeFieldOptions = z.input<typeof FIELD_SCHEMA>;
 
 /** Probes, indexed by where they lie on the ground. */
 export class ProbeField {
+  /** The light where no probe is near. */
   readonly defaultRows: Rows;
   readonly #margin: number;
   readonly #table: ProbeTable;
@@ -55,6 +57,7 @@ export class ProbeField {
     return best;
   }
 
+  /** From a probe, by its index, to a position, in square metres. */
   squaredDistance(probe: number, position: Vec3): number {
     this.#check(probe);
     let sum = 0;

@@ -29,6 +29,7 @@ const WALK_SCHEMA = z.strictObject({
   longestStep: z.number().positive().or(z.literal(Infinity)).default(0.05),
 });
 
+/** The cache and the easing of `walkProbes`. */
 export type WalkOptions = z.input<typeof WALK_SCHEMA>;
 
 /** One frame of a walk. */

@@ -67,6 +67,7 @@ export interface Scene {
   readonly origins: Origins;
 }
 
+/** What `sceneOf` adds to a model. */
 export interface SceneOptions {
   readonly size?: Size;
   /** By the name of a part, of its material in the model, or of a node above it. Any other is cloth. */

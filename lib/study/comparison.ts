@@ -24,6 +24,7 @@ import type { ForeignImage } from "./foreign_image.ts";
 import { CLOSE_FIT } from "./reference.ts";
 
 export type { Exposures, Metric };
+/** What an image's values hold: light, light under the sRGB curve, or a finished picture. */
 export type Domain = ColorTarget["domain"];
 
 /** One side of a comparison. */
@@ -56,6 +57,7 @@ export const COMPARE_SCHEMA = z.strictObject({
   packedDirections: z.boolean().default(false),
 });
 
+/** Which metrics `lab.compare` measures, over which pixels and in which colour domain. */
 export type CompareOptions = z.input<typeof COMPARE_SCHEMA>;
 export type CompareSettings = z.output<typeof COMPARE_SCHEMA>;
 

@@ -13,6 +13,7 @@ import type { Reference } from "./reference.ts";
 import { suspectsFor } from "./suspects.ts";
 import { meanError, pointErrors, type ResidualRow, Trial, type TrialPlan } from "./trial.ts";
 
+/** The frames and points on which `lab.diagnose` tries its suspects. */
 export interface DiagnosisPlan<F = Drawing, R = Reference> extends TrialPlan<F, R> {
   /** `free` takes every error after the overall gain that fits best, for an exposure or a light that may be wrong too. */
   readonly gain?: "fixed" | "free";

@@ -13,6 +13,7 @@ const DRIFT_SCHEMA = z.strictObject({
   part: PART_NAMES_SCHEMA,
 });
 
+/** The parts that `frame.drift` measures. */
 export type DriftOptions = z.input<typeof DRIFT_SCHEMA>;
 
 /** How one part's vertices differ between two frames, whether they are visible or not. */

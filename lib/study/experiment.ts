@@ -55,6 +55,7 @@ export interface PointRow {
   readonly reason: string | null;
 }
 
+/** One variant of an experiment, over all its points. An invalid frame's numbers are null. */
 export interface SummaryRow {
   readonly variant: string;
   /** The points that count. The rest are excluded. */

@@ -15,6 +15,7 @@ import {
   snapNote,
 } from "./reference.ts";
 
+/** The changes that `lab.factorial` combines, and what it measures them against. */
 export interface FactorialPlan<F = Drawing, R = Reference> {
   readonly reference: R;
   /** It has none of the changes. */
@@ -39,6 +40,7 @@ export interface ShareRow {
   readonly share: number | null;
 }
 
+/** What a group of changes takes off the mean error, beyond what its members do. */
 export interface InteractionRow {
   readonly changes: string;
   /** What they remove together, beyond all that smaller groups of them explain. */
@@ -47,6 +49,7 @@ export interface InteractionRow {
   readonly high: number | null;
 }
 
+/** The mean error under one combination of a factorial's changes. */
 export interface RunRow {
   readonly changes: string;
   readonly points: number;

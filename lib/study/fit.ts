@@ -30,8 +30,10 @@ const FREE_SCHEMA = z.strictObject({
   change: z.custom<(value: any) => Change>((given) => typeof given === "function").optional(),
 }).refine(({ change, start }) => !change || start !== undefined, "a change needs a start");
 
+/** One value that a fit may move: where it applies, its start and its range. */
 export type FreeParameter = z.input<typeof FREE_SCHEMA>;
 
+/** The parameters that `lab.fit` recovers, and the frames and points that it fits. */
 export interface FitPlan<F = Drawing, R = Reference> extends TrialPlan<F, R> {
   /** Names of parameters, or what to free under each label. */
   readonly parameters: readonly string[] | Readonly<Record<string, FreeParameter>>;

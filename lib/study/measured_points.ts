@@ -21,6 +21,7 @@ const MEASURED_SCHEMA = z.strictObject({
   planted: z.boolean().default(false),
 });
 
+/** What the numbers in a table of measured points hold. */
 export type MeasuredOptions = z.input<typeof MEASURED_SCHEMA>;
 
 /** The ways to say where a point is, and what was measured there. The first whose columns are all there is used. */
@@ -35,17 +36,21 @@ function keyOf({ part, triangle, barycentrics }: Point): string {
   return `${part} ${triangle} ${barycentrics}`;
 }
 
+/** Values that were measured elsewhere at points of a frame's surface, as a reference. */
 export class MeasuredPoints implements Measured {
   readonly #values: Map<string, Observation>;
 
   constructor(
+    /** The points that the table lists, in its order. */
     readonly points: readonly Point[],
     values: readonly Observation[],
+    /** Where the values came from, for a manifest. */
     readonly citation: Citation,
   ) {
     this.#values = new Map(points.map((point, i) => [keyOf(point), values[i]]));
   }
 
+  /** The measured value at each of some points, or the reason that there is none. */
   observe(_: Scene, points: readonly Point[]): Observation[] {
     return points.map((point) => this.#values.get(keyOf(point)) ?? { reason: "not listed" });
   }

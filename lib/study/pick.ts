@@ -18,6 +18,7 @@ const PICK_SCHEMA = z.strictObject({
   where: z.record(z.string(), z.tuple([z.number(), z.number()])).default({}),
 });
 
+/** How many points `frame.pick` takes, and where. */
 export type PickOptions = Loose<z.input<typeof PICK_SCHEMA>>;
 
 const PIXEL_RANGE = 2 ** 26;

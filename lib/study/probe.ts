@@ -25,6 +25,7 @@ export interface ProbeRow {
   readonly reason: string | null;
 }
 
+/** How the twin computes its side of `frame.probe`. */
 export interface ProbeOptions extends TwinOptions {
   /** Gives the twin the GPU's answer to each lookup, so that only their arithmetic differs. */
   readonly gpuLookups?: boolean;

@@ -26,7 +26,9 @@ const PART_SCHEMA = z.strictObject({
 /** The options with which the file was read. */
 const VERIFY_SCHEMA = PART_SCHEMA.extend(READ_SCHEMA.shape);
 
+/** The parts whose bound resources are read. */
 export type ResourceOptions = z.input<typeof PART_SCHEMA>;
+/** The part whose texture `frame.verifyTexture` reads back, and how it reads the file. */
 export type VerifyOptions = z.input<typeof VERIFY_SCHEMA>;
 
 /** One texture in one part's bind group. The sampler's columns are null where it is only loaded from. */

@@ -15,6 +15,7 @@ const MOST_STEPS = 1_000_000;
 
 export const AXIS_VALUES_SCHEMA = z.array(VALUE).min(1).readonly();
 
+/** What one axis of a sweep sets at one step. */
 export type AxisValue = z.infer<typeof VALUE>;
 
 /** Values, and the change that each stands for. `scene` has had the earlier axes' changes. */

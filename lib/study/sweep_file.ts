@@ -173,6 +173,7 @@ const MERGE_SCHEMA = z.strictObject({
   out: z.string().min(1).optional(),
 });
 
+/** How `lab.mergeSweeps` joins the shards' files. */
 export type MergeOptions = z.input<typeof MERGE_SCHEMA>;
 
 /** The files of one sweep's shards as the whole sweep. */

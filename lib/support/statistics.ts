@@ -30,6 +30,7 @@ const BOOTSTRAP_SCHEMA = z.strictObject({
   seed: z.int32().default(1),
 });
 
+/** How an interval is resampled, and its confidence level. */
 export type BootstrapOptions = z.input<typeof BOOTSTRAP_SCHEMA>;
 
 /** A mean, and how far other points like these might have put it. */

@@ -2,6 +2,7 @@ import type { Location } from "./mapped_text.ts";
 
 /** A fault in shader text, reported with the line that its author wrote. */
 export class ShaderError extends Error {
+  /** What a traceback calls it. */
   override name = "ShaderError";
 
   constructor(problem: string, location?: Location) {

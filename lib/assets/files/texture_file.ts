@@ -31,6 +31,7 @@ export const READ_SCHEMA = z.strictObject({
   format: FORMAT_SCHEMA.optional(),
 });
 
+/** How `readTexture` and `decodeTexture` take a file's bytes. */
 export type ReadTextureOptions = z.input<typeof READ_SCHEMA>;
 
 interface Reader {

@@ -44,6 +44,7 @@ export const METRICS = [
   "flip",
 ] as const;
 
+/** The name of an image metric. */
 export type Metric = typeof METRICS[number];
 
 /** The fields of the shader's `Tally`. */

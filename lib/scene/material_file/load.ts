@@ -20,6 +20,7 @@ import { dressParts } from "./parts.ts";
 import { type Layered, Resolver, within } from "./resolve.ts";
 import { MATERIAL_FILE_SCHEMA, type ParsedFile, type RigEntry } from "./schema.ts";
 
+/** How `lab.load` gives a model its materials. */
 export interface LoadOptions extends SceneOptions {
   /** By default `NAME.materials.json` beside the model, if there is one. False for none. */
   readonly materialFile?: string | false;

@@ -19,6 +19,7 @@ const SAVE_SCHEMA = z.strictObject({
   overwrite: z.boolean().default(false),
 });
 
+/** Whether `lab.saveMaterials` may replace files. */
 export type SaveOptions = z.input<typeof SAVE_SCHEMA>;
 
 /** The name of the camera and the rig that the scene has, where they are not the defaults. */

@@ -49,6 +49,7 @@ const CAPTURE_SCHEMA = COLOR_TARGET_SCHEMA.extend(LAYOUT_SCHEMA.shape).extend({
   planted: z.boolean().default(false),
 });
 
+/** The files of another program's frame, and how `lab.capture` reads them. */
 export type CaptureFiles = z.input<typeof CAPTURE_SCHEMA>;
 
 /** A capture as its files hold it. */

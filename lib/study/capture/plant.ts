@@ -26,6 +26,7 @@ const PLANT_SCHEMA = z.strictObject({
   preExposure: z.number().positive().default(0.25),
 });
 
+/** Where `frame.plant` writes, which parts' meshes, and with what pre-exposure. */
 export type PlantOptions = z.input<typeof PLANT_SCHEMA>;
 
 /** The files are in centimetres, with the near plane at this share of the way to the camera's target. */

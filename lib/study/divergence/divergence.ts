@@ -16,6 +16,7 @@ import { type Colors, drawingDifferences, pixelDifference } from "./pixel.ts";
 import { type DivergenceRow, rowOf } from "./rows.ts";
 import { candidateOf, inOrder, type Layer } from "./verdict.ts";
 
+/** When two values of a term count as different. */
 export interface DivergenceOptions {
   /** The share of its value by which a term may differ. By default 1e-6 between frames, and 1e-4 against the GPU. */
   readonly tolerance?: number;
