@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { FAMILIES } from "@twinshade/lab";
 import { inTempFolder } from "./support/lab.ts";
 import { typeErrors } from "./support/type_check.ts";
 
@@ -47,3 +48,14 @@ Deno.test("every example in the manual runs, and every link leads somewhere", ()
     }
     assert(examples >= 4 && existsSync(`${folder}/n1/detail.png`));
   }));
+
+Deno.test("each family's page has its provenance, and names its every slot and parameter", () => {
+  const read = (page: string) => Deno.readTextFileSync(new URL(`docs/${page}`, ROOT));
+  const index = read("material-files.md").split("## Families")[1];
+  for (const [name, { slots, parameters }] of Object.entries(FAMILIES)) {
+    const text = read(index.match(new RegExp(`\`${name}\`.*\\]\\(([^)#]+)`))![1]);
+    const names = [name, ...Object.keys(slots), ...Object.keys(parameters)];
+    assert.deepEqual(names.filter((one) => !text.includes(`\`${one}\``)), [], name);
+    assert.match(text, /Provenance/, name);
+  }
+});
