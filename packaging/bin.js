@@ -2,6 +2,7 @@
 // The `twinshade` command of an installed package. Node starts it, and it hands over to Deno.
 
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -9,6 +10,14 @@ import denoPackage from "deno/install_api.cjs";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+if (!existsSync(MAIN)) {
+  console.error(
+    "Cannot run Twinshade: npm installed it from git without building it. " +
+      "Install it again with --ignore-scripts=false, or from a tarball.",
+  );
+  process.exit(1);
+}
 
 // An outer npm script leaves its own folder in INIT_CWD, and paths are meant from this one.
 const { INIT_CWD: _, ...env } = process.env;

@@ -171,6 +171,10 @@ Deno.test("a git repository, installed in an empty folder, runs the starter note
       await project.type(`npm install --prefix . git+${pathToFileURL(repository)}`);
       assert.equal(JSON.parse(project.read(`${PACKAGE}/package.json`)).version, manifest.version);
       await runStarter(project);
+
+      // As npm leaves it where scripts are not allowed.
+      await Deno.remove(project.path(`${PACKAGE}/dist`), { recursive: true });
+      assert.match(await project.type("npx twinshade init", { status: 1 }), /--ignore-scripts/);
     } finally {
       await Deno.remove(repository, { recursive: true });
     }
