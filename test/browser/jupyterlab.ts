@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { findProgram } from "../../lib/support/conda.ts";
+import { linkCheckout } from "../support/project.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PATIENCE = 180_000;
@@ -99,10 +100,7 @@ export async function inJupyterLab(
   try {
     const project = join(home, "project");
     await Deno.mkdir(join(project, "notebooks"), { recursive: true });
-    const { imports } = JSON.parse(await Deno.readTextFile(join(ROOT, "deno.json")));
-    imports["@twinshade/lab"] = import.meta.resolve("../../lib/mod.ts");
-    await Deno.writeTextFile(join(project, "deno.json"), JSON.stringify({ imports }));
-    await Deno.copyFile(join(ROOT, "deno.lock"), join(project, "deno.lock"));
+    await linkCheckout(project);
     await Deno.writeTextFile(join(project, "notebooks/test.ipynb"), notebookOf(cells));
     const command = [Deno.execPath(), "run", "-A", join(ROOT, "lib/cli/main.ts")];
     await withJupyterLab(command, project, "notebooks/test.ipynb", (open) => use(open, project));
