@@ -1,4 +1,4 @@
-// The package as a new user meets it. This needs npm's registry and builds the package twice, so it
+// The package as a new user meets it. This needs npm's registry and Chromium, and builds the package twice, so it
 // has a task of its own.
 
 import assert from "node:assert/strict";
@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
 import { run } from "../../packaging/run.ts";
 import { copySources } from "../../packaging/sources.ts";
+import { withJupyterLab } from "../browser/jupyterlab.ts";
 import { decodePicture, inTempFolder } from "../support/lab.ts";
 
 const ROOT = join(import.meta.dirname!, "../..");
@@ -87,6 +88,16 @@ Deno.test("the tarball, installed in an empty folder", (t) =>
     });
 
     await t.step("makes a starter notebook that exports its figures", () => runStarter(project));
+
+    await t.step("opens JupyterLab, in which the starter runs", async () => {
+      await Deno.remove(path("figures"), { recursive: true });
+      const command = [path("node_modules/.bin/twinshade")];
+      await withJupyterLab(command, path("."), STARTER, async (notebook) => {
+        await notebook.runAll();
+        await notebook.screenshots("starter");
+      });
+      assert(existsSync(path("figures/starter/manifest.json")));
+    });
 
     await t.step("keeps the user's files when it is started again", async () => {
       write(".gitignore", "mine\n");
