@@ -140,7 +140,7 @@ Deno.test("a material file's shader follows edits, keeps to its root, and is sav
 Deno.test("edits to a copy of the library reach frames, functions and metrics", () =>
   inTempFolder(async (folder) => {
     const root = new URL("../", import.meta.url);
-    for (const name of ["lib", "deno.json", "deno.lock", "test/support"]) {
+    for (const name of ["lib", "deno.json", "package.json", "deno.lock", "test/support"]) {
       cpSync(fileURLToPath(new URL(name, root)), `${folder}/${name}`, { recursive: true });
     }
     Deno.writeTextFileSync(

@@ -5,6 +5,7 @@ import { aq, change, Plot } from "@twinshade/lab";
 import { compareSets } from "../lib/figures/check/compare_sets.ts";
 import { readShaderLibrary } from "../lib/wgsl/modules.ts";
 import { cloth, decodePicture, inTempFolder, lab, quad, stage, texture } from "./support/lab.ts";
+import { linkCheckout } from "./support/project.ts";
 
 const grey = (level: number) => texture(1, 1, [level, level, level, 255], "srgb");
 const draw = (shaders = {}, base = grey(180), parameters = {}) =>
@@ -127,10 +128,7 @@ Deno.test("an animation's later frame, a lost item and a damaged file are report
 Deno.test("figures runs a user's notebook in their project, and --check pictures a changed constant", () =>
   inTempFolder(async (folder) => {
     const ours = (file: string) => fileURLToPath(new URL(`../${file}`, import.meta.url));
-    const { imports } = JSON.parse(Deno.readTextFileSync(ours("deno.json")));
-    imports["@twinshade/lab"] = import.meta.resolve("@twinshade/lab");
-    Deno.writeTextFileSync(`${folder}/deno.json`, JSON.stringify({ imports }));
-    Deno.copyFileSync(ours("deno.lock"), `${folder}/deno.lock`);
+    await linkCheckout(folder);
     Deno.mkdirSync(`${folder}/drafts`);
     const source = `
       import { change } from "@twinshade/lab";

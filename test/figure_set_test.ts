@@ -65,7 +65,7 @@ Deno.test("every file is in the manifest, and a second export gives the same byt
     );
     assert.equal(
       manifest.versions.twinshade,
-      JSON.parse(Deno.readTextFileSync(new URL("../deno.json", import.meta.url))).version,
+      JSON.parse(Deno.readTextFileSync(new URL("../package.json", import.meta.url))).version,
     );
     for (const page of ["index.html", "README.md"]) {
       const links = [...read(`${out}/set/${page}`).matchAll(/(?:href="|src="|\]\()([^/")]+)[")]/g)];

@@ -23,6 +23,7 @@ const CONTACT_SCHEMA = z.strictObject({
   layers: z.array(z.int().min(0)).min(1).optional(),
 });
 
+/** Which of a texture's images `contactSheet` shows, and how. */
 export type ContactSheetOptions = z.input<typeof CONTACT_SCHEMA>;
 
 const MOST_LAYERS = 36;

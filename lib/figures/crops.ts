@@ -26,6 +26,7 @@ const CROP_SCHEMA = z.strictObject({
   ...CROP_SHAPE,
 });
 
+/** Where `result.crops` cuts, how large, and which variants it shows. */
 export type CropOptions = z.input<typeof CROP_SCHEMA>;
 
 const COLUMNS = 3;

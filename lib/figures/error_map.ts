@@ -23,6 +23,7 @@ const MAP_SCHEMA = z.strictObject({
   width: z.int().min(1).max(8192).default(2048),
 });
 
+/** The range and size of a comparison's map. */
 export type ErrorMapOptions = z.input<typeof MAP_SCHEMA>;
 
 interface Style {

@@ -38,6 +38,7 @@ export class Figure implements FigureDetails {
     readonly caption: string,
     /** The frames that it was made from, by their roles. */
     readonly sources: Readonly<Record<string, Source>>,
+    /** The picture as a PNG file. */
     readonly png: Uint8Array,
     details: FigureDetails = {},
   ) {

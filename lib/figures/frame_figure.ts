@@ -8,6 +8,7 @@ import { type Marker, markerElements } from "./location.ts";
 import { formatNumber } from "./markup.ts";
 import { sheet } from "./sheet.ts";
 
+/** What `frame.figure` adds to a frame's picture. */
 export interface FrameFigureOptions {
   /** Marked with their numbers, where they are visible. */
   readonly points?: readonly Point[];

@@ -12,6 +12,7 @@ const GALLERY_SCHEMA = z.strictObject({
   supersample: z.int().min(1).max(4).default(FIGURE_SUPERSAMPLE),
 });
 
+/** How `lab.gallery` lays out its frames. */
 export type GalleryOptions = z.input<typeof GALLERY_SCHEMA>;
 
 /** Whole frames side by side, each under its title. */

@@ -35,7 +35,9 @@ const PLOT_SCHEMA = z.strictObject({
   metric: z.string().optional(),
 });
 
+/** How a sweep's sheet lays out its frames. */
 export type SweepSheetOptions = z.input<typeof SHEET_SCHEMA>;
+/** What a sweep's plot shows. */
 export type SweepPlotOptions = z.input<typeof PLOT_SCHEMA>;
 
 const [MOST_PICTURES, MOST_ACROSS] = [24, 6];

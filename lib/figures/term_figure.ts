@@ -22,6 +22,7 @@ const TERM_FIGURE_SCHEMA = z.strictObject({
   width: z.int().min(1).max(4096).optional(),
 });
 
+/** How `frame.term` colours and lays out its terms. */
 export type TermFigureOptions = z.input<typeof TERM_FIGURE_SCHEMA>;
 
 const WIDTH_IN_A_ROW = 400;

@@ -6,7 +6,7 @@ import { formatNumber } from "../figures/markup.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
 import { withRoles } from "./display/column_roles.ts";
 import type { Change } from "../scene/change.ts";
-import type { Parameter } from "../scene/material.ts";
+import type { Dynamic } from "../support/types.ts";
 import type { DiagnosisData } from "../study/diagnosis.ts";
 import type { FactorialData } from "../study/factorial.ts";
 import type { FitData } from "../study/fit.ts";
@@ -71,10 +71,13 @@ export class Fit {
   readonly table: Table;
   /** A row for each point. */
   readonly residuals: Table;
-  readonly values: Readonly<Record<string, Parameter>>;
+  /** Each free parameter's fitted number, or list of numbers. */
+  readonly values: Readonly<Record<string, Dynamic>>;
   /** It sets those values, and is recorded as compensation wherever it is applied. */
   readonly change: Change;
+  /** The mean error over the points before the fit, as a share of the reference's luminance. */
   readonly errorBefore: number;
+  /** The same error, with the fitted values. */
   readonly errorAfter: number;
   /** Parameters that cannot be told apart, and other reasons for doubt. */
   readonly warnings: readonly string[];
@@ -113,7 +116,9 @@ export class Diagnosis {
   readonly changes: readonly Change[];
   /** The first of those, or null if it does not explain the error at the points that it alters. */
   readonly best: Change | null;
+  /** How many suspects were tried. */
   readonly tried: number;
+  /** The baseline's mean error over the points, as a share of the reference's luminance. */
   readonly errorBefore: number;
   /** The finding in words. */
   readonly verdict: string;

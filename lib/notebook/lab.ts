@@ -63,6 +63,7 @@ const LOOKS = {
   probes: ["wren_street.gltf", "wren_street.materials.json"],
 } as const;
 
+/** How `lab.sample` loads the sample, and under which shading system. */
 export interface SampleOptions extends LoadOptions {
   readonly look?: keyof typeof LOOKS;
 }

@@ -24,6 +24,7 @@ export function checkSides(
   return { reference, baseline };
 }
 
+/** What `lab.experiment` compares, and at which points. */
 export interface ExperimentSides extends Omit<ExperimentPlan<Frame, Truth>, "variants"> {
   readonly variants: Readonly<Record<string, Frame | Change>>;
 }
@@ -50,7 +51,7 @@ export type PendingFrame = Frame | Promise<Frame>;
 /** An object, or a list of pairs. */
 export type TitledFrames =
   | Readonly<Record<string, PendingFrame>>
-  | readonly (readonly [string, PendingFrame])[];
+  | readonly (readonly (string | PendingFrame)[])[];
 
 export function titledFrames(frames: TitledFrames, action: string): Promise<[string, Frame][]> {
   const entries: [string, PendingFrame][] = Array.isArray(frames) ? frames : Object.entries(frames);

@@ -22,6 +22,7 @@ import { entriesIn } from "./own_module.ts";
 import { type RenderState, STATE_DEFAULTS, STATE_SCHEMA } from "./render_state.ts";
 import { filesOf, readSource, rereadSource } from "./shader_source.ts";
 
+/** What `lab.material` cannot read from the WGSL: its defaults, maps and state. */
 export interface MaterialOptions {
   /** What the WGSL reads as `parameters.NAME`, with starting values. */
   readonly parameters?: Readonly<Record<string, Parameter>>;

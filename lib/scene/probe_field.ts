@@ -4,6 +4,7 @@ import type { Vec3 } from "../assets/model.ts";
 import { DEFAULT_ROWS, type Probe, ProbeTable, type Rows, ROWS_SCHEMA } from "../assets/probes.ts";
 import { checked } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import type { Loose } from "../support/types.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
 
 const FIELD_SCHEMA = z.strictObject({
@@ -13,10 +14,12 @@ const FIELD_SCHEMA = z.strictObject({
   margin: z.number().positive().default(15),
 });
 
+/** How far a field looks for a probe, and what serves if it finds none. */
 export type ProbeFieldOptions = z.input<typeof FIELD_SCHEMA>;
 
 /** Probes, indexed by where they lie on the ground. */
 export class ProbeField {
+  /** The light where no probe is near. */
   readonly defaultRows: Rows;
   readonly #margin: number;
   readonly #table: ProbeTable;
@@ -25,7 +28,7 @@ export class ProbeField {
   readonly #met = new Map<number, Probe>();
   #all?: readonly Probe[];
 
-  constructor(probes: readonly Probe[], options: ProbeFieldOptions = {}) {
+  constructor(probes: readonly Loose<Probe>[], options: ProbeFieldOptions = {}) {
     const { defaultRows, margin } = checked(FIELD_SCHEMA, options, "make a probe field");
     this.defaultRows = defaultRows;
     this.#margin = margin;
@@ -54,6 +57,7 @@ export class ProbeField {
     return best;
   }
 
+  /** From a probe, by its index, to a position, in square metres. */
   squaredDistance(probe: number, position: Vec3): number {
     this.#check(probe);
     let sum = 0;

@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { Vec3 } from "../assets/model.ts";
 import type { Rows } from "../assets/probes.ts";
 import { checked } from "../support/checked.ts";
+import type { Loose } from "../support/types.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
 import { ProbeField } from "./probe_field.ts";
 
@@ -28,6 +29,7 @@ const WALK_SCHEMA = z.strictObject({
   longestStep: z.number().positive().or(z.literal(Infinity)).default(0.05),
 });
 
+/** The cache and the easing of `walkProbes`. */
 export type WalkOptions = z.input<typeof WALK_SCHEMA>;
 
 /** One frame of a walk. */
@@ -46,7 +48,11 @@ export interface WalkStep {
 }
 
 /** The probe and the light at each frame of a path. The first frame takes its probe's rows as they are. */
-export function walkProbes(field: ProbeField, path: Path, options: WalkOptions = {}): WalkStep[] {
+export function walkProbes(
+  field: ProbeField,
+  path: Loose<Path>,
+  options: WalkOptions = {},
+): WalkStep[] {
   if (!(field instanceof ProbeField)) {
     throw new TypeError("Cannot walk these probes: give new ProbeField(probes).");
   }

@@ -1,2 +1,4 @@
-/** Twinshade's own. A test holds it to deno.json, which is not there once the package is installed. */
-export const VERSION = "0.1.0";
+import declared from "../../package.json" with { type: "json" };
+
+/** Twinshade's version. */
+export const VERSION: string = declared.version;
