@@ -1,42 +1,21 @@
 // Recovers parameters from a reference, by least squares on the twin.
 
-import { z } from "zod";
 import { applyChanges } from "../scene/apply.ts";
-import { type Change, change } from "../scene/change.ts";
+import type { Change } from "../scene/change.ts";
 import type { Parameter } from "../scene/material.ts";
-import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
-import type { Scene } from "../scene/scene.ts";
-import { checked } from "../support/checked.ts";
-import { RANGE_SCHEMA } from "../support/ranges.ts";
-import { frozen, hashOf } from "../support/hash.ts";
-import { unknownName } from "../support/names.ts";
+import { frozen } from "../support/hash.ts";
 import { checkpoint, type Supervision } from "../support/supervision.ts";
 import type { Drawing } from "./drawing.ts";
+import { type FreeParameters, freeParameters } from "./free_parameters.ts";
 import { identify, minimise, MOST_ITERATIONS } from "./least_squares.ts";
 import type { Readings } from "./readings.ts";
 import type { Reference } from "./reference.ts";
 import { meanError, type ResidualRow, Trial, type TrialPlan } from "./trial.ts";
 
-const FREE_SCHEMA = z.strictObject({
-  /** The parameter, if the key is only a label. */
-  name: z.string().optional(),
-  parts: PART_NAMES_SCHEMA,
-  /** By default, its value in the baseline. */
-  start: z.union([z.number(), z.array(z.number()).min(1)]).optional(),
-  /** For each of its numbers. */
-  range: RANGE_SCHEMA.optional(),
-  /** For anything but a material's parameter, such as a light or a bias. It needs `start`. */
-  // deno-lint-ignore no-explicit-any
-  change: z.custom<(value: any) => Change>((given) => typeof given === "function").optional(),
-}).refine(({ change, start }) => !change || start !== undefined, "a change needs a start");
-
-/** One value that a fit may move: where it applies, its start and its range. */
-export type FreeParameter = z.input<typeof FREE_SCHEMA>;
-
 /** The parameters that `lab.fit` recovers, and the frames and points that it fits. */
 export interface FitPlan<F = Drawing, R = Reference> extends TrialPlan<F, R> {
   /** Names of parameters, or what to free under each label. */
-  readonly parameters: readonly string[] | Readonly<Record<string, FreeParameter>>;
+  readonly parameters: FreeParameters;
 }
 
 /** One number of one fitted parameter. */
@@ -71,22 +50,9 @@ export async function runFit(
   { parameters, ...plan }: FitPlan,
   supervision: Supervision,
 ): Promise<FitData> {
-  const given = Array.isArray(parameters)
-    ? Object.fromEntries(parameters.map((name) => [name, {}]))
-    : parameters;
-  const free = Object.entries(
-    checked(z.record(z.string(), FREE_SCHEMA), given, "fit these parameters"),
-  ).map(([label, one]) => {
-    const { name = label, parts, range = [-Infinity, Infinity] } = one;
-    return {
-      label,
-      range,
-      start: one.start ?? valueIn(plan.baseline.scene, name, parts),
-      changeTo: one.change ?? ((value: Parameter) => change.parameter(name, value, { parts })),
-    };
-  });
+  const free = freeParameters(plan.baseline.scene, parameters, "fit");
   if (free.length === 0) throw new RangeError("Cannot fit: name at least one parameter.");
-  const unknowns = free.flatMap(({ label, start, range: [low, high] }) =>
+  const unknowns = free.flatMap(({ label, start, range: [low, high] = [-Infinity, Infinity] }) =>
     [start].flat().map((one, k) => ({
       label: Array.isArray(start) ? `${label}[${k}]` : label,
       start: one,
@@ -166,15 +132,4 @@ export async function runFit(
       ),
     }),
   };
-}
-
-/** The one value that some parts have for a parameter. */
-function valueIn(scene: Scene, name: string, parts?: string | string[]): number | number[] {
-  const all = selectParts(scene, parts).map((part) => scene.parts[part].material.parameters);
-  const values = all.filter((own) => Object.hasOwn(own, name)).map((own) => own[name]);
-  if (values.length === 0) throw unknownName("parameter", name, all.flatMap(Object.keys));
-  if (new Set(values.map(hashOf)).size === 1) return values[0] as number | number[];
-  throw new RangeError(
-    `Cannot fit ${name}: parts differ in it. Give { parts }, or a start for them all.`,
-  );
 }

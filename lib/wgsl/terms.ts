@@ -114,8 +114,10 @@ function fits(name: string, ending: string): boolean {
 /** The term whose address ends with `name`, if any. Throws if several do. */
 export function matchTerm(terms: readonly Term[], name: string): Term | undefined {
   const bare = name.replaceAll(LOOP_INDEX, "");
+  // Listing endings is slow, and few addresses hold the name's last step at all.
+  const last = bare.split(/[./]/).at(-1)!.split("#")[0];
   const matches = terms.filter(({ address }) =>
-    endingsOf(address).some((ending) => fits(bare, ending))
+    address.includes(last) && endingsOf(address).some((ending) => fits(bare, ending))
   );
   if (matches.length <= 1) return matches[0];
   const list = matches.map(({ address }) => `\n  ${address}`).join("");
