@@ -76,6 +76,8 @@ export type { Divergence } from "./notebook/divergence.ts";
 export type { ExportOptions } from "./notebook/export.ts";
 export type { Frame } from "./notebook/frame.ts";
 export { type Lab, openLab, type SampleOptions } from "./notebook/lab.ts";
+export type { LiveOptions } from "./notebook/live/state.ts";
+export type { LiveView } from "./notebook/live/view.ts";
 export type { Result } from "./notebook/result.ts";
 export type { Shader } from "./notebook/shader.ts";
 export type { TermFilter, TermRow } from "./notebook/term_list.ts";

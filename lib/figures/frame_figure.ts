@@ -45,7 +45,8 @@ export async function frameFigure(
   });
 }
 
-function markersOf(surveyor: Surveyor, points: readonly Point[]): Marker[] {
+/** The points that show, each under its number. */
+export function markersOf(surveyor: Surveyor, points: readonly Point[]): Marker[] {
   return checkPoints(points).flatMap((point, i) => {
     const sighting = surveyor.sight(point);
     return sighting.reason === undefined ? { ...sighting, label: String(i + 1) } : [];

@@ -68,17 +68,18 @@ export function panelsOf(field: TermField, channels = false, range?: readonly nu
   const groups = field.size === 3 && !channels
     ? [[0, 1, 2]]
     : Array.from({ length: field.size }, (_, k) => [k]);
-  return groups.map((components) => panelOf(field, components, range));
+  return groups.map((components) => termPanel(field, components, range));
 }
 
-function panelOf(
+/** Some components of a field as a picture, with its legend. */
+export function termPanel(
   field: TermField,
   components: readonly number[],
   range?: readonly number[],
 ): Panel {
   const { width, height, size, values, executed, covered } = field;
   const isVector = components.length > 1;
-  const [low, high] = range ?? rangeOf(field, components);
+  const [low, high] = range ?? termRange(field, components);
   const viridis = scheme("viridis");
   const share = (value: number): number => Math.min(Math.max((value - low) / (high - low), 0), 1);
   // A vector shown from zero up is taken for light, and so is encoded; any other is a direction.
@@ -117,7 +118,10 @@ function panelOf(
 }
 
 /** 0 to 1, or −1 to 1, if that holds the values; otherwise their extent, rounded outwards. */
-function rangeOf({ size, values, executed }: TermField, components: readonly number[]): number[] {
+export function termRange(
+  { size, values, executed }: TermField,
+  components: readonly number[],
+): number[] {
   let [low, high] = [Infinity, -Infinity];
   for (let pixel = 0; pixel < executed.length; pixel++) {
     if (!executed[pixel]) continue;

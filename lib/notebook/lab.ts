@@ -41,6 +41,8 @@ import { LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
 import { installDisplays } from "./display/install.ts";
 import { type Exportable, exportFigures, type ExportOptions } from "./export.ts";
 import { Frame } from "./frame.ts";
+import type { LiveOptions } from "./live/state.ts";
+import type { LiveView } from "./live/view.ts";
 import { withProgress } from "./progress.ts";
 import {
   checkSides,
@@ -137,6 +139,12 @@ export class Lab {
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
     const current = withCurrentFiles(checkScene(scene, "render this"), await shaderLibrarySoon());
     return await Frame.draw(this.#readings, current, changes.map(withCurrentMaterials));
+  }
+
+  /** Shows a frame under sliders, with orbiting, terms, an A/B wipe and each pixel's history. */
+  async live(frame: Frame, options?: LiveOptions): Promise<LiveView> {
+    const { LiveView } = await import("./live/view.ts");
+    return await LiveView.open(this.#readings, frame, options);
   }
 
   /** Another program's frame: a colour target, and any depth target and mesh CSV files. */
