@@ -71,8 +71,8 @@ export function partOfPoint(
   throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
 }
 
-/** Refuses two scenes whose triangles do not correspond. Outline shells and redraws do not count. */
-export function checkSameMeshes(a: Scene, b: Scene, action: string): void {
+/** Whether two scenes' triangles correspond. Outline shells and redraws do not count. */
+export function haveSameMeshes(a: Scene, b: Scene): boolean {
   const [first, second] = [a, b].map(({ model }) =>
     hashOf(
       model.meshes.filter(({ copy }) => !copy).map((
@@ -80,7 +80,11 @@ export function checkSameMeshes(a: Scene, b: Scene, action: string): void {
       ) => [name, indices, uv0]),
     )
   );
-  if (first === second) return;
+  return first === second;
+}
+
+export function checkSameMeshes(a: Scene, b: Scene, action: string): void {
+  if (haveSameMeshes(a, b)) return;
   throw new RangeError(`Cannot ${action}: their meshes differ, so triangles do not correspond.`);
 }
 

@@ -6,7 +6,7 @@ import type { Parameter } from "../../scene/material.ts";
 import type { Scene } from "../../scene/scene.ts";
 import {
   type Freed,
-  type FreeParameters,
+  type FreeParameter,
   freeParameters,
   parametersOf,
   sharedValue,
@@ -16,6 +16,9 @@ import type { ControlFace } from "./protocol.ts";
 
 type Numbers = readonly number[];
 type Range = readonly [number, number];
+
+/** Names of parameters, or under each label a range, or what a fit takes. */
+export type Sliders = readonly string[] | Readonly<Record<string, Range | FreeParameter>>;
 
 /** Some numbers that one change sets. */
 export interface Control extends ControlFace {
@@ -54,7 +57,7 @@ const LAMP_FIELDS = [
 const LAMP_RANGES: Readonly<Record<string, Range>> = { rimWidth: [0, 1], albedoShare: [0, 1] };
 
 /** With no `sliders`, those shown are the parameters that changes' expressions brought in. */
-export function controlsOf(scene: Scene, sliders?: FreeParameters): Controls {
+export function controlsOf(scene: Scene, sliders?: Sliders): Controls {
   const shared = (label: string, ...rest: Parameters<typeof sceneValue>): Control =>
     controlOf(SCENE, { label, ...sceneValue(...rest) }, true);
   const camera = shared(
@@ -106,7 +109,7 @@ export function controlsOf(scene: Scene, sliders?: FreeParameters): Controls {
     ...lampControls(scene),
   ];
   const materials = materialControls(scene);
-  const given = freeParameters(scene, sliders ?? [], "slide").map((one) => controlOf("", one));
+  const given = givenParameters(scene, sliders ?? []).map((one) => controlOf("", one));
   const promoted = scene.parts.flatMap(({ material }) => material.edits)
     .flatMap((edit) => edit.kind === "term" ? edit.promoted : []);
   const brought = [...new Set(sliders ? [] : promoted)]
@@ -118,6 +121,13 @@ export function controlsOf(scene: Scene, sliders?: FreeParameters): Controls {
     given,
     shown: [...given, ...brought, ...usual],
   };
+}
+
+function givenParameters(scene: Scene, sliders: Sliders): Freed[] {
+  if (Array.isArray(sliders)) return freeParameters(scene, sliders, "slide");
+  const inFull = Object.entries(sliders)
+    .map(([label, one]) => [label, Array.isArray(one) ? { range: one } : one]);
+  return freeParameters(scene, Object.fromEntries(inFull), "slide");
 }
 
 function sceneValue(

@@ -1,10 +1,12 @@
 // What a live view says of one pixel.
 
+import { markersOf } from "../../figures/frame_figure.ts";
+import type { Marker } from "../../figures/location.ts";
 import { formatNumber } from "../../figures/markup.ts";
 import { planFrame } from "../../scene/frame_plan.ts";
 import type { Scene } from "../../scene/scene.ts";
 import { history, type HistoryRow } from "../../study/history.ts";
-import { checkSameMeshes, partOfPoint, type Point } from "../../study/points.ts";
+import { haveSameMeshes, type Point } from "../../study/points.ts";
 import { probe } from "../../study/probe.ts";
 import type { Readings } from "../../study/readings.ts";
 import type { Inspection, RequestOf } from "./protocol.ts";
@@ -25,9 +27,20 @@ export async function pickPixel(
   state.focus = { side, x, y };
   if (face === undefined) return;
   const point = surveyor.pointAt(face, x, y);
-  checkSameMeshes(scene, own, "keep a point of side A");
-  partOfPoint(planFrame(own), point);
-  state.keep(point, side);
+  if (hasPoint(own, scene, point)) state.keep(point, side);
+}
+
+/** Side A may be another model, or have other outline shells. */
+function hasPoint(scene: Scene, home: Scene, { part }: Point): boolean {
+  return haveSameMeshes(scene, home) && scene.parts.some(({ name }) => name === part);
+}
+
+/** The kept points that show, on B if that is drawn. */
+export async function markersIn(readings: Readings, state: LiveState): Promise<Marker[]> {
+  const { points, sides } = state;
+  const [scene, own] = [state.sceneOf(sides.at(-1)!), state.sceneOf("B")];
+  if (points.length === 0 || !points.every((point) => hasPoint(scene, own, point))) return [];
+  return markersOf(await readings.surveyor(scene), points);
 }
 
 /** The history and terms of the place in focus. A kept point is followed as the camera moves. */
@@ -38,6 +51,9 @@ export async function inspect(
   const { focus, points, sides } = state;
   if (!focus) return undefined;
   const scene = state.sceneOf(focus.side);
+  if ("point" in focus && !hasPoint(scene, state.sceneOf("B"), focus.point)) {
+    return { title: "Side A has no such surface", history: [], terms: [] };
+  }
   const surveyor = await readings.surveyor(scene);
   const index = "point" in focus ? points.indexOf(focus.point) : undefined;
   const seen = "point" in focus ? surveyor.sight(focus.point) : {

@@ -1,6 +1,7 @@
 // The pictures of a live view, and the numbers behind them. Both are taken at pixel centres.
 
 import type { Image } from "../../assets/image.ts";
+import { FIGURE_SUPERSAMPLE } from "../../figures/figure.ts";
 import { displayNote } from "../../figures/frame_figure.ts";
 import { formatNumber } from "../../figures/markup.ts";
 import { termPanel, termRange } from "../../figures/term_figure.ts";
@@ -26,10 +27,12 @@ type Reader = (pixel: number) => string[];
 interface Sides extends Pick<Picture, "domain" | "valueDomain" | "legend"> {
   readonly images: readonly Image[];
   readers(): Promise<Reader[]>;
+  /** The images anti-aliased, where that is possible. */
+  smoothed?(): Promise<Image[]>;
 }
 
 /** A picture for each side that shows. */
-export interface Painting extends Pick<Sides, "images" | "readers"> {
+export interface Painting extends Pick<Sides, "images" | "readers" | "smoothed"> {
   readonly picture: Omit<Picture, "revision">;
 }
 
@@ -43,7 +46,7 @@ export async function paintSides(
   const [width, height] = state.welcome.size.map((side) => Math.ceil(side / reduction));
   const scenes = sides.map((side) => state.sceneOf(side))
     .map((scene) => reduction > 1 ? applyChanges(scene, change.size(width, height)) : scene);
-  const [faults, { images, readers, ...labels }] = await Promise.all([
+  const [faults, { images, readers, smoothed, ...labels }] = await Promise.all([
     Promise.all(scenes.map((scene) => draw(readings.renderer, scene))),
     term ? paintTerm(readings, scenes, sides, term) : paintFrames(readings, scenes, sides),
   ]);
@@ -51,6 +54,7 @@ export async function paintSides(
   return {
     images,
     readers,
+    smoothed,
     picture: {
       type: "picture",
       sides,
@@ -80,8 +84,11 @@ async function paintFrames(
   sides: readonly Side[],
 ): Promise<Sides> {
   const notes = scenes.map(({ display }) => displayNote(display));
+  const read = (supersample: number): Promise<Image[]> =>
+    Promise.all(scenes.map((scene) => readings.renderer.readPicture(scene, supersample)));
   return {
-    images: await Promise.all(scenes.map((scene) => readings.renderer.readPicture(scene, 1))),
+    images: await read(1),
+    smoothed: () => read(FIGURE_SUPERSAMPLE),
     domain: new Set(notes).size === 1
       ? `${notes[0]}.`
       : notes.map((note, i) => `${sides[i]}: ${note}.`).join(" "),

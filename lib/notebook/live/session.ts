@@ -1,13 +1,12 @@
 // Answers a live view's pages. Requests change the state at once, and drawing catches up with the latest.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { markersOf } from "../../figures/frame_figure.ts";
 import type { Marker } from "../../figures/location.ts";
 import type { Readings } from "../../study/readings.ts";
 import { checked, messageOf } from "../../support/checked.ts";
 import { hashOf } from "../../support/hash.ts";
 import { clamp } from "../../support/ranges.ts";
-import { inspect, pickPixel } from "./inspection.ts";
+import { inspect, markersIn, pickPixel } from "./inspection.ts";
 import { type Painting, paintSides } from "./painting.ts";
 import {
   type Details,
@@ -229,13 +228,6 @@ export class Session {
     const sides = (await painting.readers()).map((read, i) => [picture.sides[i], pixels.map(read)]);
     tell([page], { ...request, revision, sides: Object.fromEntries(sides) });
   }
-}
-
-/** The kept points that show, on B if that is drawn. */
-export async function markersIn(readings: Readings, state: LiveState): Promise<Marker[]> {
-  const { points, sides } = state;
-  if (points.length === 0) return [];
-  return markersOf(await readings.surveyor(state.sceneOf(sides.at(-1)!)), points);
 }
 
 function tell(pages: Iterable<Page>, reply: Reply): void {

@@ -3,6 +3,7 @@
 import { applyChanges } from "../../scene/apply.ts";
 import type { Change } from "../../scene/change.ts";
 import type { Scene } from "../../scene/scene.ts";
+import { haveSameSize } from "../../study/drawing.ts";
 import { hashOf } from "../../support/hash.ts";
 import type { Control } from "./controls.ts";
 
@@ -25,6 +26,9 @@ export class Settings {
       changes.push(control.changeTo(numbers));
       this.scene = applyChanges(this.scene, changes.at(-1)!);
       this.#moved.set(control, numbers);
+    }
+    if (!haveSameSize(start, this.scene)) {
+      throw new RangeError("Cannot slide the frame's size: a live view keeps one.");
     }
     this.changes = Object.freeze(changes);
   }
@@ -52,12 +56,12 @@ export class Settings {
       this.#moved,
       ([control]) => control.isShared ? "shared" : "own",
     );
-    const first = "edits" in against
-      ? applyChanges(new Settings(this.#start, own).scene, against)
-      : against;
-    return shared.reduce((scene, [control, numbers]) => {
-      const followed = control.valueIn(scene)?.map((x, k) => numbers[k] + (x - control.start[k]));
+    const isChange = "edits" in against;
+    const base = isChange ? new Settings(this.#start, own).scene : this.#start;
+    return shared.reduce((scene, [control]) => {
+      const [from, to] = [control.valueIn(base)!, this.valueOf(control)];
+      const followed = control.valueIn(scene)?.map((x, k) => to[k] + (x - from[k]));
       return followed ? applyChanges(scene, control.changeTo(followed)) : scene;
-    }, first);
+    }, isChange ? applyChanges(base, against) : against);
   }
 }

@@ -4,7 +4,6 @@ import { z } from "zod";
 import type { Change } from "../../scene/change.ts";
 import type { Scene } from "../../scene/scene.ts";
 import { haveSameSize } from "../../study/drawing.ts";
-import type { FreeParameters } from "../../study/free_parameters.ts";
 import { planFrame } from "../../scene/frame_plan.ts";
 import { checkPoints, partOfPoint, type Point } from "../../study/points.ts";
 import { termsIn } from "../../study/term_lookup.ts";
@@ -13,7 +12,7 @@ import { frozen, hashOf } from "../../support/hash.ts";
 import { Frame } from "../frame.ts";
 import { dollied, orbited, panned, turnedAngles } from "./camera_moves.ts";
 import { codeOf } from "./code.ts";
-import { type Control, type Controls, controlsOf } from "./controls.ts";
+import { type Control, type Controls, controlsOf, type Sliders } from "./controls.ts";
 import {
   type Mode,
   MODE_SCHEMA,
@@ -27,8 +26,8 @@ import { Settings } from "./settings.ts";
 
 /** How a live view starts. */
 export interface LiveOptions {
-  /** Named as a fit's `parameters` are. By default, those that changes' expressions brought in. */
-  readonly sliders?: FreeParameters;
+  /** By default, the parameters that changes' expressions brought in. */
+  readonly sliders?: Sliders;
   /** Side A: another frame, or the view's own under one more change. By default, the frame as it started. */
   readonly against?: Frame | Change;
   /** What shows at first: by default `wipe` if `against` is given, and otherwise `B`. */
@@ -40,7 +39,11 @@ export interface LiveOptions {
 }
 
 const OPTIONS = z.strictObject({
-  sliders: z.custom<FreeParameters>().optional(),
+  sliders: z.custom<Sliders>(
+    (given) =>
+      z.union([z.array(z.string()), z.record(z.string(), z.unknown())]).safeParse(given).success,
+    "give a list of names, or an object of ranges",
+  ).optional(),
   against: z.custom<Frame | Change>(
     (given) => given instanceof Frame || Array.isArray((given as Change | null)?.edits),
     "it is not a frame or a change. Is an await missing?",

@@ -12,14 +12,16 @@ const LONGEST = [560, 440];
 
 /** Each side that shows, reduced to fit a page, with the kept points marked. */
 export async function stillOf(
-  { images, picture }: Painting,
+  { images, smoothed, picture }: Painting,
   markers: readonly Marker[],
   against: string,
 ): Promise<Figure> {
   const { sides, width, height, domain, legend, faults, notes } = picture;
   const scale = Math.min(1, LONGEST[sides.length - 1] / Math.max(width, height));
   const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
-  const panels = images.map((image, i): Panel => ({
+  // Reducing a large frame smooths its edges enough.
+  const smooth = smoothed && scale > 1 / 1.5 ? await smoothed() : images;
+  const panels = smooth.map((image, i): Panel => ({
     title: sides[i] === "A" ? `A: ${against}` : sides.length > 1 ? "B: this view" : "Live view",
     note: legend ? `${legend.channel} (${legend.provenance})` : "",
     image: scale < 1 ? shrink(image, across, down, "srgb") : image,

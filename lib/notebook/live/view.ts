@@ -4,10 +4,11 @@ import type { Point } from "../../study/points.ts";
 import type { Readings } from "../../study/readings.ts";
 import { Frame } from "../frame.ts";
 import { kernel } from "../progress.ts";
+import { markersIn } from "./inspection.ts";
 import { Outputs } from "./outputs.ts";
 import { type Painting, paintSides } from "./painting.ts";
 import { LiveServer } from "./server.ts";
-import { markersIn, Session } from "./session.ts";
+import { Session } from "./session.ts";
 import { type LiveOptions, LiveState } from "./state.ts";
 import { stillOf } from "./still.ts";
 

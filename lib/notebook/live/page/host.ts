@@ -16,14 +16,18 @@ export function announceAddress(id: string, url: string): void {
   dispatchEvent(new CustomEvent(`twinshade ${id}`, { detail: url }));
 }
 
+/** Whether the view lives. */
+export function knock(id: string, origin: string): Promise<boolean> {
+  return fetch(`${origin}/knock/${id}`, { method: "POST" }).then(({ ok }) => ok, () => false);
+}
+
 /** Undefined if the view is gone. The tab remembers the address, which is handed over only once. */
 export async function addressOf(id: string, origin: string): Promise<string | undefined> {
   const key = `twinshade ${id}`;
   const announced = new Promise<string>((resolve) =>
     addEventListener(key, (event) => resolve((event as CustomEvent<string>).detail), { once: true })
   );
-  const answer = await fetch(`${origin}/knock/${id}`, { method: "POST" }).catch(() => undefined);
-  if (!answer?.ok) return void sessionStorage.removeItem(key);
+  if (!await knock(id, origin)) return void sessionStorage.removeItem(key);
   const url = sessionStorage.getItem(key) ?? await announced;
   sessionStorage.setItem(key, url);
   return url;
@@ -56,19 +60,24 @@ export function showView(holder: Element, id: string, url: string): void {
     frame.contentWindow?.postMessage(news, origin);
   };
   const themes = new MutationObserver(tellTheme);
-  const hear = ({ source, data }: MessageEvent<PageNews>): void => {
-    if (source !== frame.contentWindow) return;
-    if ("height" in data) {
-      frame.style.height = `${data.height}px`;
-      if (!hiding.isConnected) holder.append(hiding);
-      return;
-    }
+  const withdraw = (): void => {
     holder.replaceChildren();
     themes.disconnect();
     removeEventListener("message", hear);
   };
+  const hear = ({ source, data }: MessageEvent<PageNews>): void => {
+    if (source !== frame.contentWindow) return;
+    if (!("height" in data)) return withdraw();
+    // A page in a hidden tab has no height, and browsers stop laying out a frame that has none.
+    frame.style.height = `${Math.max(data.height, 100)}px`;
+    if (!hiding.isConnected) holder.append(hiding);
+  };
   addEventListener("message", hear);
-  frame.addEventListener("load", tellTheme);
+  // A frame loads again when its cell is moved, and the view may have gone by then.
+  frame.addEventListener("load", async () => {
+    tellTheme();
+    if (!await knock(id, origin)) withdraw();
+  });
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   holder.append(frame);
 }

@@ -30,7 +30,8 @@ export function sliderGroup(control: number, face: ControlFace, send: Send): Sli
         set(slider.valueAsNumber);
       },
     });
-    const root = element("div", { className: "slider" }, element("span", {}, letter), slider, box);
+    const tag = element("span", { className: letter.length > 2 ? "word" : "" }, letter);
+    const root = element("div", { className: "slider" }, tag, slider, box);
     return { root, slider, box };
   });
   const restore = button("↺", () => send({ type: "restore", control }), `Restore ${name}`);

@@ -41,6 +41,7 @@ export class Stage {
     oninput: () => this.draw(),
   });
   #images: Partial<Record<Side, OffscreenCanvas>> = {};
+  #bytes: readonly ArrayBuffer[] = [];
   #picture?: Picture;
   #markers: readonly Marker[] = [];
   #inspected?: Pair;
@@ -86,6 +87,7 @@ export class Stage {
   /** With no picture, the stage is emptied. */
   show(picture?: Picture, bytes: readonly ArrayBuffer[] = []): void {
     this.#picture = picture;
+    this.#bytes = bytes;
     this.#images = Object.fromEntries((picture?.sides ?? []).map((side, i) => {
       const { width, height } = picture!;
       const image = new OffscreenCanvas(width, height);
@@ -175,6 +177,12 @@ export class Stage {
     canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
     const pen = canvas.getContext("2d")!;
     pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(pen, {
+      font: "12px system-ui, sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+      lineJoin: "round",
+    });
     const cut = this.#cut();
     this.#drawSide(pen, "A", 0, cut);
     this.#drawSide(pen, "B", cut, canvas.clientWidth);
@@ -183,8 +191,8 @@ export class Stage {
     if (isWiping) pen.fillRect(cut - 0.5, 0, 1, canvas.clientHeight);
     this.#drawMarkers(pen);
     this.#wipe.hidden = !isWiping;
-    this.#tags.A.hidden = cut === 0 || !this.#images.A;
-    this.#tags.B.hidden = cut === canvas.clientWidth || !this.#images.A || !this.#images.B;
+    this.#tags.A.hidden = cut <= 0 || !this.#images.A;
+    this.#tags.B.hidden = cut >= canvas.clientWidth || !this.#images.A || !this.#images.B;
     this.#draft.hidden = !this.#picture?.isDraft;
     this.readout.textContent = this.#readoutText();
     this.#askForValues();
@@ -198,20 +206,22 @@ export class Stage {
     pen.rect(from, 0, to - from, this.canvas.clientHeight);
     pen.clip();
     // Only a picture that is reduced, or a draft, is filtered.
-    pen.imageSmoothingEnabled = this.scale * devicePixelRatio < 1 || this.#picture!.isDraft;
+    pen.imageSmoothingEnabled = this.scale < 1 || this.#picture!.isDraft;
     pen.imageSmoothingQuality = "high";
     pen.drawImage(image, ...this.#screenAt([0, 0]), this.#size[0] * this.scale, this.shownHeight);
-    const values = this.#values;
-    if (values && this.scale >= Stage.READABLE) {
-      values.sides[side]?.forEach((numbers, i) => {
-        const column = values.x + i % values.width, row = values.y + Math.floor(i / values.width);
-        const [x, y] = this.#screenAt([column + 0.5, row + 0.5]);
-        numbers.forEach((text, k) =>
-          Stage.#write(pen, text, x, y + 14 * (k - (numbers.length - 1) / 2), "white")
-        );
-      });
-    }
+    if (this.#values && this.scale >= Stage.READABLE) this.#drawValues(pen, side, this.#values);
     pen.restore();
+  }
+
+  #drawValues(pen: CanvasRenderingContext2D, side: Side, values: Values): void {
+    const bytes = new Uint8Array(this.#bytes[this.#picture!.sides.indexOf(side)]);
+    values.sides[side]?.forEach((numbers, i) => {
+      const column = values.x + i % values.width, row = values.y + Math.floor(i / values.width);
+      const [red, green, blue] = bytes.subarray(4 * (row * this.#size[0] + column));
+      pen.fillStyle = 0.2 * red + 0.7 * green + 0.1 * blue > 120 ? "black" : "white";
+      const [x, y] = this.#screenAt([column + 0.5, row + 0.5]);
+      numbers.forEach((text, k) => pen.fillText(text, x, y + 14 * (k - (numbers.length - 1) / 2)));
+    });
   }
 
   #drawMarkers(pen: CanvasRenderingContext2D): void {
@@ -227,32 +237,14 @@ export class Stage {
       return [x + half + 6, y - half - 6];
     };
     for (const { label, x, y } of this.#markers) {
-      Stage.#write(pen, label, ...outline([x, y], "#f0e442"), "#f0e442");
+      const place = outline([x, y], "#f0e442");
+      Object.assign(pen, { lineWidth: 3, strokeStyle: "#1c2027" }).strokeText(label, ...place);
+      Object.assign(pen, { fillStyle: "#f0e442" }).fillText(label, ...place);
     }
     if (this.#inspected) outline(this.#inspected, "#56b4e9");
     if (this.cursor && this.#picture && (scale >= 8 || this.canvas.matches(":focus-visible"))) {
       outline(this.cursor, "white");
     }
-  }
-
-  static #write(
-    pen: CanvasRenderingContext2D,
-    text: string,
-    x: number,
-    y: number,
-    color: string,
-  ): void {
-    Object.assign(pen, {
-      font: "11px system-ui, sans-serif",
-      textAlign: "center",
-      textBaseline: "middle",
-      lineJoin: "round",
-      lineWidth: 3,
-      strokeStyle: "#1c2027",
-      fillStyle: color,
-    });
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
   }
 
   #readoutText(): string {
@@ -298,7 +290,10 @@ export class Stage {
     const mode = A && B ? this.#mode : A ? "A" : "B";
     const shares = { A: 1, B: 0, wipe: this.#wipe.valueAsNumber / 100 };
     const share = shares[mode === "flicker" ? this.#flickered : mode];
-    return Math.round(share * this.canvas.clientWidth);
+    const cut = share * this.canvas.clientWidth;
+    if (share === 0 || share === 1) return cut;
+    // Through a pixel, it would join half of one side's number to half of the other's.
+    return Math.round(this.#screenAt([Math.round(this.#frameAt([cut, 0])[0]), 0])[0]);
   }
 
   #sideAt(x: number): Side {
