@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { change, type Frame, type LiveOptions, type LiveView } from "@twinshade/lab";
 import type { Reply } from "../lib/notebook/live/protocol.ts";
-import { runNotebook } from "../lib/notebook/runner.ts";
+import { runNotebook } from "../lib/notebook/jupyter/runner.ts";
 import {
   assertNear,
   cloth,
@@ -322,10 +322,7 @@ Deno.test("a term has one range for both sides, its provenance, and readable val
   withView(frame, { show: "wipe", term: "cloth.color" }, async (page) => {
     const { picture, values } = await page.ask(page.set("All parts", "gain", 4.5))
       .then(() => page.ask({ type: "values", x: 0, y: 32, width: 17, height: 1 }));
-    const { provenance } = frame.terms().objects().find(({ term }: any) =>
-      term === "cloth.color"
-    ) as any;
-    assert.deepEqual([picture.legend!.range, picture.legend!.provenance], [[0, 4], provenance]);
+    assert.deepEqual([picture.legend!.range, picture.legend!.provenance], [[0, 4], "evidence"]);
     assert.deepEqual(values.sides.A![16], ["0.4", "0.1", "0.05"]);
     assert.deepEqual([values.sides.B![16], values.sides.B![0]], [["3.6", "0.9", "0.45"], ["–"]]);
     // 0.4 and 3.6 of 4, in sRGB.
@@ -441,16 +438,13 @@ Deno.test("a headless view has no port, and gives the same still each run", () =
       "[view.url, view.points.length, (await view.frame()).id === frame.id].join()",
     ]
       .map((source) => ({ cell_type: "code", source }));
-    const { imports } = JSON.parse(
-      await Deno.readTextFile(new URL("../deno.json", import.meta.url)),
-    );
-    imports["@twinshade/lab"] = import.meta.resolve("@twinshade/lab");
-    await Deno.writeTextFile(`${folder}/deno.json`, JSON.stringify({ imports }));
     await Deno.writeTextFile(`${folder}/live.ipynb`, JSON.stringify({ cells }));
-    const run = () => runNotebook(`${folder}/live.ipynb`, { env: { TWINSHADE_HEADLESS: "1" } });
+    const run = () => runNotebook(`${folder}/live.ipynb`);
     const [first, second] = [await run(), await run()];
     assert.deepEqual(first, second);
-    const [[still, note, ...rest], [facts]] = first.cells.map(({ outputs }) => outputs as any[]);
+    const [[still, note, ...rest], [facts]] = first.cells.map(({ outputs }) =>
+      outputs as { data: Record<string, string> }[]
+    );
     const png = Uint8Array.fromBase64([still.data["image/png"]].flat().join(""));
     assert((await decodePicture(png)).height > 64);
     assert.match(String(note.data["text/html"]), /^<div><small>A still\./);

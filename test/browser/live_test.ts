@@ -234,6 +234,7 @@ Deno.test("a saved live view has a still and no token, and is live only while it
   ], async (notebook) => {
     const { page } = notebook;
     await page.setViewportSize({ width: 1280, height: 1500 });
+    await notebook.command("application:toggle-left-area");
     await notebook.runAll();
     const view = new View(notebook, 1);
     await view.after();

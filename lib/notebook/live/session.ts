@@ -6,6 +6,7 @@ import type { Readings } from "../../study/readings.ts";
 import { checked, messageOf } from "../../support/checked.ts";
 import { hashOf } from "../../support/hash.ts";
 import { clamp } from "../../support/ranges.ts";
+import { BREAK_EVENT, isStopRequested, stopping } from "../../support/stop.ts";
 import { inspect, markersIn, pickPixel } from "./inspection.ts";
 import { type Painting, paintSides } from "./painting.ts";
 import {
@@ -51,8 +52,8 @@ export class Session {
   readonly #readings: Readings;
   readonly #state: LiveState;
   readonly #listener: Listener;
-  /** How many requests each has sent. */
-  readonly #pages = new Map<Page, number>();
+  /** How many requests each has sent, and how many of those are done with. */
+  readonly #pages = new Map<Page, { sent: number; heard: number }>();
   #requests = Promise.resolve();
   #following?: Promise<void>;
   #superseded = new AbortController();
@@ -68,14 +69,26 @@ export class Session {
     this.#state = state;
     this.#listener = listener;
     this.#shown = { key: this.#key(), revision: 0, painting: first };
+    addEventListener(BREAK_EVENT, this.#recover);
   }
+
+  /** Breaking a cell off can take this session's work with it, which then never settles. */
+  readonly #recover = (): void => {
+    this.#requests = Promise.resolve();
+    this.#following = undefined;
+    for (const [page, counts] of this.#pages) {
+      counts.heard = counts.sent;
+      this.#tellStatus(page);
+    }
+    this.#follow();
+  };
 
   get isWatched(): boolean {
     return this.#pages.size > 0;
   }
 
   join(page: Page): void {
-    this.#pages.set(page, 0);
+    this.#pages.set(page, { sent: 0, heard: 0 });
     tell([page], this.#state.welcome);
     this.#tellStatus(page);
     this.#show([page]);
@@ -88,6 +101,9 @@ export class Session {
 
   /** Requests are met in order. One that is malformed or impossible is refused, and changes nothing. */
   hear(page: Page, message: unknown): void {
+    const counts = this.#pages.get(page);
+    if (!counts) return;
+    const number = ++counts.sent;
     this.#requests = this.#requests.then(async () => {
       let refusal: string | undefined;
       try {
@@ -95,7 +111,7 @@ export class Session {
       } catch (error) {
         refusal = messageOf(error);
       }
-      if (this.#pages.has(page)) this.#pages.set(page, this.#pages.get(page)! + 1);
+      counts.heard = Math.max(counts.heard, number);
       for (const one of this.#pages.keys()) {
         this.#tellStatus(one, one === page ? refusal : undefined);
       }
@@ -110,6 +126,7 @@ export class Session {
   /** Finishes what is under way, with no more pauses. */
   async end(): Promise<void> {
     this.#isEnding = true;
+    removeEventListener(BREAK_EVENT, this.#recover);
     this.#pages.clear();
     await this.#requests;
     if (this.#following) this.#follow();
@@ -129,9 +146,12 @@ export class Session {
   #follow(): void {
     this.#superseded.abort();
     this.#following ??= (async () => {
+      const { breaks } = stopping;
       do {
         this.#superseded = new AbortController();
         await this.#catchUp(this.#superseded.signal);
+        // Another has taken over.
+        if (stopping.breaks !== breaks) return;
       } while (this.#superseded.signal.aborted);
       this.#following = undefined;
     })();
@@ -160,16 +180,20 @@ export class Session {
     if (!onRest || !painting || this.#restedRevision === revision) return;
     if (!await stays(REST_MILLISECONDS)) return;
     this.#restedRevision = revision;
-    await onRest(painting, details.markers).catch((error) => {
+    await despiteStop(() => onRest(painting, details.markers)).catch((error) => {
       const refusal = `The notebook's still is out of date: ${messageOf(error)}`;
       for (const page of this.#pages.keys()) this.#tellStatus(page, refusal);
     });
   }
 
   async #paint(reduction: number): Promise<void> {
-    const [key, revision, began] = [this.#key(), this.#revision, performance.now()];
+    const began = performance.now();
+    let [key, revision] = ["", 0];
     try {
-      const painting = await paintSides(this.#readings, this.#state, reduction);
+      const painting = await despiteStop(() => {
+        [key, revision] = [this.#key(), this.#revision];
+        return paintSides(this.#readings, this.#state, reduction);
+      });
       this.#shown = { key, revision, painting };
     } catch (error) {
       const failure = { type: "failure", revision, message: messageOf(error) } as const;
@@ -185,10 +209,9 @@ export class Session {
 
   async #details(): Promise<Pick<Details, "markers" | "inspection">> {
     try {
-      const [markers, inspection] = await Promise.all([
-        markersIn(this.#readings, this.#state),
-        inspect(this.#readings, this.#state),
-      ]);
+      const [markers, inspection] = await despiteStop(() =>
+        Promise.all([markersIn(this.#readings, this.#state), inspect(this.#readings, this.#state)])
+      );
       return { markers, inspection };
     } catch (error) {
       return { markers: [], inspection: { title: messageOf(error), history: [], terms: [] } };
@@ -209,7 +232,7 @@ export class Session {
   }
 
   #tellStatus(page: Page, refusal?: string): void {
-    const heard = this.#pages.get(page)!;
+    const { heard } = this.#pages.get(page)!;
     tell([page], { ...this.#state.status(), heard, revision: this.#revision, refusal });
   }
 
@@ -227,6 +250,18 @@ export class Session {
     );
     const sides = (await painting.readers()).map((read, i) => [picture.sides[i], pixels.map(read)]);
     tell([page], { ...request, revision, sides: Object.fromEntries(sides) });
+  }
+}
+
+/** Stop is meant for a cell, but refuses all drawing until that cell has ended. */
+async function despiteStop<T>(work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isStopRequested()) throw error;
+      await sleep(PAUSE_MILLISECONDS);
+    }
   }
 }
 

@@ -3,7 +3,7 @@ import type { Change } from "../../scene/change.ts";
 import type { Point } from "../../study/points.ts";
 import type { Readings } from "../../study/readings.ts";
 import { Frame } from "../frame.ts";
-import { kernel } from "../progress.ts";
+import { kernel, withProgress } from "../progress.ts";
 import { markersIn } from "./inspection.ts";
 import { Outputs } from "./outputs.ts";
 import { type Painting, paintSides } from "./painting.ts";
@@ -115,10 +115,17 @@ export class LiveView implements AsyncDisposable {
     await this.#ended.promise;
   }
 
-  /** Waits, and keeps a script running, until the view is closed here or in its page. */
+  /** Waits, and keeps a script running, until the view is closed here or in its page. Stop ends the wait. */
   closed(): Promise<void> {
     this.#serving?.server.hold(true);
-    return this.#ended.promise;
+    return withProgress<void>(
+      "The wait for the view",
+      ({ signal }) =>
+        new Promise((resolve, reject) => {
+          signal!.addEventListener("abort", () => reject(signal!.reason));
+          this.#ended.promise.then(resolve, reject);
+        }),
+    ).finally(() => this.#serving?.server.hold(kernel() !== undefined));
   }
 
   /** Closes it at the end of an `await using` block. */

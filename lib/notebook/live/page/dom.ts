@@ -44,8 +44,9 @@ export function choices<V extends string>(
 export function numberBox(label: string, onEnter: (value: number) => void): HTMLInputElement {
   const box = element("input", { type: "number", step: "any", ariaLabel: label });
   box.onchange = () => {
-    if (Number.isFinite(box.valueAsNumber)) onEnter(box.valueAsNumber);
-    else box.value = box.defaultValue;
+    if (!Number.isFinite(box.valueAsNumber)) return void (box.value = box.defaultValue);
+    box.defaultValue = box.value;
+    onEnter(box.valueAsNumber);
   };
   return box;
 }
