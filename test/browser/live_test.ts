@@ -48,7 +48,7 @@ class View {
   /** Where a pixel of a fitted 64×64 frame is on the canvas. */
   async place(x: number, y: number) {
     const { width, height } = (await this.canvas.boundingBox())!;
-    const scale = Math.min(width, height) / 64;
+    const scale = Math.floor(Math.min(width, height) / 64);
     return { x: width / 2 + (x - 31.5) * scale, y: height / 2 + (y - 31.5) * scale };
   }
 
@@ -186,7 +186,9 @@ Deno.test("every control of a live view changes its pixels and what later cells 
     assert((await view.color(37, 32))[0] > (await view.color(26, 32))[0]);
     await view.get("radio", "Orbit").check();
     await view.drag(view.canvas, [-75, 0]);
-    assert.deepEqual(await scene("camera.position"), [0.5, 0, 0.866]);
+    // Each of the drag's five steps is rounded to four decimals.
+    const [x, y, z] = await scene("camera.position");
+    assert(Math.hypot(x - 0.5, y, z - Math.sqrt(0.75)) < 5 * 1e-4);
     await view.canvas.click({ button: "right" });
     await page.mouse.wheel(0, 100);
     await view.after(view.root.getByText("position: [0.555").waitFor());
@@ -242,7 +244,7 @@ Deno.test("a saved live view has a still and no token, and is live only while it
       saved.cells[1].outputs[0].data["image/png"];
     const firstStill = stillIn(await notebook.save());
     await view.after(view.get("slider", "tint r").fill("0.3"));
-    await view.after(view.canvas.click({ position: await view.place(36, 14) }));
+    await view.after(view.canvas.click({ position: await view.place(40, 26) }));
     await notebook.output(1).getByText("const points").waitFor({ state: "attached" });
 
     const ink = () => view.root.evaluate((main) => getComputedStyle(main).color);
@@ -260,7 +262,13 @@ Deno.test("a saved live view has a still and no token, and is live only while it
     await notebook.screenshots("live-narrow");
     await page.setViewportSize({ width: 1280, height: 1500 });
 
-    const token = new URL(await view.value("view.url")).searchParams.get("token")!;
+    const url = await view.value("view.url");
+    const tab = await page.context().browser()!.newPage();
+    await tab.goto(url);
+    await tab.getByRole("heading", { name: /^Point 1 of B/ }).waitFor();
+    await tab.close();
+
+    const token = new URL(url).searchParams.get("token")!;
     const saved = await notebook.save();
     assert(!JSON.stringify(saved).includes(token));
     assert.notEqual(stillIn(saved), firstStill);
@@ -291,6 +299,14 @@ Deno.test("a saved live view has a still and no token, and is live only while it
     ]);
     await showsStill();
     await notebook.screenshots("live-still");
+
+    // An edit from outside breaks the signature, so the notebook is no longer trusted.
+    const text = await Deno.readTextFile(notebook.path);
+    await Deno.writeTextFile(notebook.path, text.replace("openLab()", "openLab({})"));
+    await page.reload();
+    await showsStill();
+    assert.equal(await notebook.output(1).locator("script").count(), 0);
+    assert.doesNotMatch(await notebook.output(1).innerText(), /function/);
   }));
 
 Deno.test("a live view outlives Stop, and a cell that waits for it can be stopped", () =>

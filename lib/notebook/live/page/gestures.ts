@@ -9,7 +9,7 @@ export class Gestures {
   static readonly HINTS: Readonly<Record<Tool, string>> = {
     orbit: "Drag or arrows orbit, and with Shift pan. Wheel, + and − dolly.",
     light: "Drag or arrows turn the light.",
-    pixels: "Drag slides and arrows step. Wheel, + and − zoom.",
+    pixels: "Drag slides and arrows step. Wheel, + and − zoom, to numbers at 64×.",
   };
   static readonly ARROWS: Readonly<Record<string, Pair>> = {
     ArrowLeft: [-1, 0],

@@ -83,7 +83,13 @@ export class Inspector {
     const { title = "", history = [], point } = inspection ?? {};
     this.#title.textContent = title;
     this.#tables.hidden = history.length === 0;
-    this.#history.replaceChildren(...history.map(rowOf));
+    const rows = history.map(rowOf);
+    this.#history.replaceChildren(...rows);
+    // Most fragments leave no trace, so those that do are marked, and the first is brought into view.
+    const lasting = rows.filter((_, i) => /^(written|blended|stamped)/.test(history[i][1]));
+    for (const row of lasting) row.className = "lasting";
+    const scroller = this.#history.closest(".scroller")!;
+    scroller.scrollTop = (lasting[0]?.offsetTop ?? 0) - scroller.clientHeight / 2;
     [...this.#points.children].forEach((chip, i) => chip.ariaCurrent = String(i === point));
     this.#listTerms();
   }

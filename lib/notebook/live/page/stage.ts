@@ -75,8 +75,7 @@ export class Stage {
 
   /** Screen pixels for each of the frame's. */
   get scale(): number {
-    const { clientWidth, clientHeight } = this.canvas;
-    return this.#zoom || Math.min(clientWidth / this.#size[0], clientHeight / this.#size[1]);
+    return this.#zoom || this.#fit();
   }
 
   /** The frame's height on screen. */
@@ -135,11 +134,9 @@ export class Stage {
   }
 
   stepZoom(isCloser: boolean, place?: Pair): void {
-    const { clientWidth, clientHeight } = this.canvas;
-    const fit = Math.min(clientWidth / this.#size[0], clientHeight / this.#size[1]);
     const next = isCloser
       ? Stage.ZOOMS.find((zoom) => zoom > this.scale) ?? this.#zoom
-      : Stage.ZOOMS.findLast((zoom) => zoom < this.scale && zoom > fit) ?? 0;
+      : Stage.ZOOMS.findLast((zoom) => zoom < this.scale && zoom > this.#fit()) ?? 0;
     this.zoomTo(next, place);
   }
 
@@ -205,8 +202,7 @@ export class Stage {
     pen.beginPath();
     pen.rect(from, 0, to - from, this.canvas.clientHeight);
     pen.clip();
-    // Only a picture that is reduced, or a draft, is filtered.
-    pen.imageSmoothingEnabled = this.scale < 1 || this.#picture!.isDraft;
+    pen.imageSmoothingEnabled = !Number.isInteger(this.scale) || this.#picture!.isDraft;
     pen.imageSmoothingQuality = "high";
     pen.drawImage(image, ...this.#screenAt([0, 0]), this.#size[0] * this.scale, this.shownHeight);
     if (this.#values && this.scale >= Stage.READABLE) this.#drawValues(pen, side, this.#values);
@@ -308,6 +304,13 @@ export class Stage {
     });
     this.#centre = [x, y];
     this.draw();
+  }
+
+  /** A whole number from 2 up, so that enlarged pixels are all of one size. */
+  #fit(): number {
+    const { clientWidth, clientHeight } = this.canvas;
+    const most = Math.min(clientWidth / this.#size[0], clientHeight / this.#size[1]);
+    return most < 2 ? most : Math.floor(most);
   }
 
   #middle(): Pair {
