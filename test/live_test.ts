@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { change, type Frame, type LiveOptions, type LiveView } from "@twinshade/lab";
+import { codeOf } from "../lib/notebook/live/code.ts";
 import type { Reply } from "../lib/notebook/live/protocol.ts";
+import { LiveServer } from "../lib/notebook/live/server.ts";
 import { runNotebook } from "../lib/notebook/jupyter/runner.ts";
+import { hashOf } from "../lib/support/hash.ts";
 import {
   assertNear,
   cloth,
@@ -11,6 +14,7 @@ import {
   pixel,
   quad,
   stage,
+  texture,
   UNLIT,
 } from "./support/lab.ts";
 
@@ -159,6 +163,55 @@ Deno.test("a live view answers only its own host, token and origin, and serves n
   );
   assert(!(await page.text()).includes(search.slice(7)));
   assert(!Deno.inspect(view).includes(search.slice(7)));
+});
+
+Deno.test("a local notebook's knock has the address handed over once, and never in the answer", async () => {
+  const handed: string[] = [];
+  const server = new LiveServer(undefined as never, (url) => handed.push(url));
+  const knock = async (origin: string) => {
+    const answer = await fetch(`${server.origin}/knock/${server.id}`, {
+      method: "POST",
+      headers: { origin },
+    });
+    return [answer.status, await answer.text()];
+  };
+  try {
+    for (const origin of ["https://site.example", "http://localhost.site.example", "null"]) {
+      assert.deepEqual(await knock(origin), [403, "Wrong origin."]);
+    }
+    assert.deepEqual(handed, []);
+    for (const origin of ["http://localhost:8888", "http://127.0.0.1:8889"]) {
+      assert.deepEqual(await knock(origin), [204, ""]);
+    }
+    assert.deepEqual(handed, [server.url]);
+  } finally {
+    await server.close();
+  }
+});
+
+Deno.test("a view's code gives back each kind of change, or leaves a gap that cannot be applied", async () => {
+  const parts = ['a "part"\n*/'];
+  const changes = [
+    GAIN,
+    change.function("fn f() -> f32 {\n  return 1.0;\n}", { parts }),
+    change.parameter("tint", [1e-7, -2, 1 / 3], { parts }),
+    change.view("base", "linear"),
+    change.axes("environment", "-x +z +y"),
+    change.mapping("base", { flipGreen: true }),
+    change.bone("head"),
+    change.material("coat"),
+    change.state({ cutoff: 0.25 }),
+    change.localLight("kicker", null),
+    change.localLight("kicker", { range: 2 }),
+    change.rig("night"),
+    change.camera("face"),
+    change.pose({ morphs: { "left blink": 0.5 } }),
+    change.animation("wave", 0.5, { parts }),
+    change.target("rgba16float"),
+  ];
+  assert.equal(hashOf(evaluate(codeOf(changes, [])).changes), hashOf(changes));
+  const gap = codeOf([change.texture("base", texture(1, 1, [0, 0, 0, 0]), { parts })], []);
+  await assert.rejects(frame.with(...evaluate(gap).changes), /Cannot apply undefined/);
 });
 
 Deno.test("a live view refuses bad requests, and they change nothing", () =>
