@@ -17,7 +17,7 @@ import { readTermFields, type TermField } from "../../study/term_field.ts";
 import { messageOf } from "../../support/checked.ts";
 import { hashOf } from "../../support/hash.ts";
 import { unknownName } from "../../support/names.ts";
-import { matchTerm } from "../../wgsl/terms.ts";
+import { gradeOf, matchTerm } from "../../wgsl/terms.ts";
 import type { Picture, Side, TermChoice } from "./protocol.ts";
 import type { LiveState } from "./state.ts";
 
@@ -127,7 +127,9 @@ async function paintTerm(
   const panels = chosen.map(({ field, components }) => termPanel(field, components, shared));
   const sentences = new Set(panels.flatMap(({ note }) => note.split(/(?<=\.) /)));
   const grades = scenes.flatMap((scene) => planFrame(scene).runs)
-    .flatMap(({ shader }) => matchTerm(shader.terms, name)?.provenance ?? []);
+    .flatMap(({ shader }) => matchTerm(shader.terms, name) ?? []).map(({ owner }) =>
+      gradeOf(owner)
+    );
   return {
     images: panels.map(({ image }) => image),
     domain: ["No exposure or display transform.", ...sentences].join(" "),
@@ -137,7 +139,8 @@ async function paintTerm(
       channels,
       range: shared,
       strip: [...panels[0].legend!.strip.data],
-      provenance: [...new Set(grades)].join(", "),
+      provenance: [...new Set(grades.map(({ provenance }) => provenance))].join(", "),
+      basis: [...new Set(grades.flatMap(({ basis }) => basis ?? []))].join("\n"),
     },
     readers: () =>
       Promise.resolve(

@@ -94,6 +94,8 @@ export interface TermLegend {
   /** sRGB bytes of RGBA, from the range's low end to its high. */
   readonly strip: readonly number[];
   readonly provenance: string;
+  /** What the shader's comment gives as the grounds for that. */
+  readonly basis: string;
 }
 
 /** It follows one binary message of RGBA bytes for each side. */

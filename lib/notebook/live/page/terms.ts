@@ -64,13 +64,14 @@ export class Terms {
   show(legend?: TermLegend): void {
     this.legend.hidden = !legend;
     if (!legend) return;
-    const { channel, channels, range, strip, provenance } = legend;
+    const { channel, channels, range, strip, provenance, basis } = legend;
     if ([...this.#channel.options].map(({ value }) => value).join() !== channels.join()) {
       this.#channel.replaceChildren(...channels.map((one) => new Option(one, one)));
     }
     this.#channel.value = channel;
     this.#ends.forEach((box, i) => fillBox(box, range[i]));
     this.#provenance.textContent = `Provenance: ${provenance}`;
+    this.#provenance.title = basis;
     this.#strip.width = strip.length / 4;
     const pixels = new ImageData(Uint8ClampedArray.from(strip), this.#strip.width);
     this.#strip.getContext("2d")!.putImageData(pixels, 0, 0);
