@@ -184,3 +184,67 @@ Deno.test("figures runs a user's notebook in their project, and --check pictures
     assert(existsSync(`${folder}/elsewhere/first/index.html`));
     assert.deepEqual(snapshot(), before);
   }));
+
+Deno.test("a set stays its notebook's, awaited or not, from any folder of the project", () =>
+  inTempFolder(async (folder) => {
+    await linkCheckout(folder);
+    Deno.mkdirSync(`${folder}/notebooks`);
+    const write = (name: string, code: string, outputs: object[] = [], after = "") => {
+      const source = `import { lab, quad, stage } from "${import.meta.resolve("./support/lab.ts")}";
+        const frame = await lab.render(stage([[quad("card")]])); ${code}`;
+      const cells = [{ source, outputs }, { source: after, outputs: [] }]
+        .map((cell) => ({ cell_type: "code", metadata: {}, ...cell }));
+      Deno.writeTextFileSync(`${folder}/notebooks/${name}.ipynb`, JSON.stringify({ cells }));
+    };
+    const figures = async (...args: string[]) => {
+      const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+        args: [
+          "run",
+          "-A",
+          "-c",
+          `${folder}/deno.json`,
+          import.meta.resolve("../lib/cli/main.ts"),
+          "figures",
+          ...args,
+        ],
+        cwd: `${folder}/notebooks`,
+        env: { INIT_CWD: "", TWINSHADE_FIGURES: "", TMPDIR: folder },
+      }).output();
+      return `${await new Blob([stdout, stderr]).text()}status ${code}`;
+    };
+    const manifest = () =>
+      JSON.parse(Deno.readTextFileSync(`${folder}/figures/late/manifest.json`));
+
+    write("first", `lab.figures("late", { frame }); 0`);
+    assert.match(await figures("first.ipynb"), /status 0/);
+    const stored = manifest();
+    assert.equal(stored.notebook, "notebooks/first.ipynb");
+
+    write("copy", `await lab.figures("late", { other: frame })`);
+    assert.match(await figures("copy"), /set late: it is from notebooks\/first.ipynb[^]*status 1/);
+
+    write("first", `await lab.figures("renamed", { frame })`);
+    assert.match(
+      await figures("first", "--check"),
+      /first.ipynb no longer draws .*late[^]*status 1/,
+    );
+
+    const moved = [{
+      output_type: "display_data",
+      data: { "text/x.twinshade-view": ["const changes = [4];"] },
+    }];
+    write(
+      "first",
+      "const view = await lab.live(frame);",
+      moved,
+      `await lab.figures("late", { tuned: view.frame() })`,
+    );
+    assert.match(await figures("first"), /moved by hand[^]*const changes = \[4\];[^]*status 1/);
+    assert.deepEqual(manifest(), stored);
+    write("first", "const view = await lab.live(frame);", moved);
+    assert.match(await figures("first"), /status 0/);
+    assert.deepEqual(
+      JSON.parse(Deno.readTextFileSync(`${folder}/notebooks/first.ipynb`)).cells[0].outputs,
+      moved,
+    );
+  }));

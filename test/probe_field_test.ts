@@ -165,7 +165,7 @@ Deno.test("a field keeps its own copy of the probes, and names one that is malfo
   for (const fault of faults) {
     assert.throws(() => new ProbeField([WRITTEN, fault as never]), /probe field, at probe 1/);
   }
-  assert.throws(() => new ProbeField(Promise.resolve([]) as never), /expected array/);
+  assert.throws(() => new ProbeField(Promise.resolve([]) as never), /await missing/);
   assert.throws(() => walkProbes([WRITTEN] as never, []), /new ProbeField/);
 });
 

@@ -9,11 +9,12 @@ import {
   readWritten,
   type Written,
 } from "../figures/set/destination.ts";
-import { MANIFEST } from "../figures/set/manifest.ts";
+import { MANIFEST, readManifest } from "../figures/set/manifest.ts";
+import { pathInProject } from "../figures/set/ownership.ts";
 import { runNotebook, type RunOptions } from "../notebook/jupyter/runner.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
-import { showProgress, userPath } from "./command.ts";
+import { enterProject, showProgress, userPath } from "./command.ts";
 
 const NOTEBOOKS = "notebooks";
 const EXTENSION = ".ipynb";
@@ -24,7 +25,7 @@ interface Options {
   readonly check?: boolean;
 }
 
-/** The project is the current folder. A name is one of its notebooks, and anything else is a path. */
+/** A name is one of the project's notebooks, and anything else is a path. */
 function findNotebooks(wanted: readonly string[]): string[] {
   const known = (existsSync(NOTEBOOKS) ? [...Deno.readDirSync(NOTEBOOKS)] : [])
     .filter(({ name }) => name.endsWith(EXTENSION) && !name.startsWith("."))
@@ -49,6 +50,7 @@ function shown(path: string): string {
 }
 
 async function figures(wanted: string[], { out, check }: Options): Promise<void> {
+  enterProject();
   const paths = findNotebooks(wanted);
   // Any driver is installed here, where its messages are seen, and not inside a kernel.
   console.log(`Drawing on ${describeAdapter((await requestAdapter()).info)}.`);
@@ -97,13 +99,7 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   }
   if (!check) return;
   if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
-  for (
-    const { name } of wanted.length === 0 && existsSync(parent) ? Deno.readDirSync(parent) : []
-  ) {
-    const folder = join(parent, name);
-    if (authors.has(folder) || !existsSync(join(folder, MANIFEST))) continue;
-    console.log(`No notebook draws ${shown(folder)}, so it is not checked.`);
-  }
+  failed += await reportUndrawn(parent, new Set(authors.keys()), paths, wanted.length === 0);
   const tally = `${passed} passed, ${failed} failed.`;
   if (failed === 0) return console.log(tally);
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
@@ -127,6 +123,31 @@ async function storeOutputs(path: string, original: string, text: string): Promi
   const file = await Deno.realPath(path);
   await Deno.writeTextFile(`${file}.partial`, text);
   await Deno.rename(`${file}.partial`, file);
+}
+
+/** Prints the stored sets that were not drawn, and counts those whose notebooks were run. */
+async function reportUndrawn(
+  parent: string,
+  drawn: ReadonlySet<string>,
+  notebooks: readonly string[],
+  areAll: boolean,
+): Promise<number> {
+  const run = notebooks.map((path) => pathInProject(Deno.cwd(), path));
+  let count = 0;
+  for (const { name } of existsSync(parent) ? Deno.readDirSync(parent) : []) {
+    const folder = join(parent, name);
+    if (drawn.has(folder) || !existsSync(join(folder, MANIFEST))) continue;
+    const { notebook } = await readManifest(folder);
+    if (notebook && run.includes(notebook)) {
+      console.log(
+        `${notebook} no longer draws ${shown(folder)}. Delete the set, or export it again.`,
+      );
+      count++;
+    } else if (areAll) {
+      console.log(`No notebook here draws ${shown(folder)}, so it is not checked.`);
+    }
+  }
+  return count;
 }
 
 /** Prints how a set differs from the stored one, and gives whether it passes. */

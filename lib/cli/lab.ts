@@ -4,7 +4,7 @@ import { basename, delimiter, join, relative } from "node:path";
 import { findJupyterLab, userDataFolder, writeKernelspec } from "../notebook/jupyter/jupyterlab.ts";
 import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { FIGURES_VARIABLE } from "../figures/set/destination.ts";
-import { userPath } from "./command.ts";
+import { enterProject, userPath } from "./command.ts";
 
 interface LabOptions {
   readonly port?: string;
@@ -13,7 +13,7 @@ interface LabOptions {
 }
 
 async function openJupyterLab(notebook: string | undefined, options: LabOptions): Promise<void> {
-  const project = Deno.cwd();
+  const project = enterProject();
   const env = { [FIGURES_VARIABLE]: join(project, "figures") };
   if (options.register) {
     const name = `twinshade-${basename(project).toLowerCase().replace(/[^a-z0-9]+/g, "-")}`;

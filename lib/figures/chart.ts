@@ -1,5 +1,7 @@
 import * as Plot from "@observablehq/plot";
+import { ColumnTable } from "arquero";
 import type { Source } from "../study/source.ts";
+import { unknownName } from "../support/names.ts";
 import type { ColorDomain, Figure } from "./figure.ts";
 import { document, formatNumber, svg } from "./markup.ts";
 import { FAINT_INK, FONT_FAMILY, page, wrap } from "./page.ts";
@@ -23,6 +25,12 @@ export const PLACES: readonly string[] = "x y cx cy x1 y1 x2 y2 width height d t
 );
 const UNSEEN_DIGITS = /(?<=\.\d{3})\d+/g;
 const MARGIN = 16;
+
+/** What a mark holds, which Plot's types leave out. */
+interface MarkParts {
+  readonly data?: unknown;
+  readonly channels?: Record<string, { readonly value?: unknown }>;
+}
 
 type Drawn = ReturnType<typeof Plot.plot>;
 
@@ -115,6 +123,27 @@ function keyOf(scale?: Plot.Scale): (readonly [label: string, color: string])[] 
   return values.map((value) => [label(value), scale.apply(value)]);
 }
 
+/** Plot draws nothing, and says nothing, for a column that its data lacks. */
+function checkValues(marks: Plot.Markish[], plot: Drawn): void {
+  for (const mark of (marks as unknown[]).flat(Infinity) as (MarkParts | null)[]) {
+    const { data, channels = {} } = mark ?? {};
+    const rows = data instanceof ColumnTable ? data.objects({ limit: 1 }) : data;
+    if (!Array.isArray(rows) || rows.length === 0) continue;
+    for (const { value } of Object.values(channels)) {
+      if (typeof value !== "string" || rows.some((row) => value in Object(row))) continue;
+      throw unknownName("column", value, Object.keys(Object(rows[0])));
+    }
+  }
+  // A transform, such as a stack or a bin, hides its columns' names.
+  for (const axis of ["x", "y"] as const) {
+    const domain = [...plot.scale(axis)?.domain ?? [0]];
+    if (domain.some((end) => end !== undefined && !Number.isNaN(end))) continue;
+    throw new RangeError(
+      `Cannot make a chart: no mark has a value for ${axis}. Check its column's name.`,
+    );
+  }
+}
+
 /** A plot under its title and the key of its series, as SVG and PNG. */
 export async function chartFigure(given: ChartOptions): Promise<Figure> {
   const { title, caption, sources = {}, domain, ...options } = { ...given };
@@ -126,6 +155,7 @@ export async function chartFigure(given: ChartOptions): Promise<Figure> {
     throw new TypeError(`Cannot make a chart: "${role}" is not a frame. Is an await missing?`);
   }
   const plot = drawPlot(options);
+  checkValues(options.marks, plot);
   if (plot.tagName.toLowerCase() !== "svg") {
     throw new TypeError(
       "Cannot make a chart with a legend or a subtitle of Plot's own: the colours' key is drawn for you.",

@@ -16,7 +16,7 @@ import { locationPanel, markerElements } from "./location.ts";
 import { paint, scheme, stripOf } from "./palette.ts";
 import { referenceView } from "./reference_crop.ts";
 import { type Panel, sheet } from "./sheet.ts";
-import { baselineTitle, framesOf } from "./sources.ts";
+import { baselineTitle, framesOf, withCaveats } from "./sources.ts";
 
 const CROP_SCHEMA = z.strictObject({
   /** A part's name, a point's number or a pixel. By default, where the baseline is farthest from the reference. */
@@ -30,6 +30,8 @@ const CROP_SCHEMA = z.strictObject({
 export type CropOptions = z.input<typeof CROP_SCHEMA>;
 
 const COLUMNS = 3;
+/** Where the ratio map's legend may end, in stops. */
+const REACHES = [1 / 32, 0.125, 0.25, 0.5, 1, 2];
 
 /** The same pixels of the reference, the baseline and each variant, beside where they lie. */
 export async function cropFigure(
@@ -90,13 +92,18 @@ export async function cropFigure(
   const caption = isForeign(data.reference)
     ? "The same surface in the capture and in each frame, after one exposure and display transform, and not otherwise processed. The ratio map is scene-linear, between corresponding points."
     : "The same pixels of each frame after exposure and the display transform, anti-aliased and not otherwise processed. The ratio map is scene-linear.";
-  return new Figure(caption, sources, await sheet(panels, panels.length === 4 ? 2 : COLUMNS), {
-    domain: "display",
-    originals: {
-      reference: original,
-      ...Object.fromEntries(sides.map((image, i) => [letterOf(i), { image, box }])),
+  return new Figure(
+    withCaveats(caption, shown),
+    sources,
+    await sheet(panels, panels.length === 4 ? 2 : COLUMNS),
+    {
+      domain: "display",
+      originals: {
+        reference: original,
+        ...Object.fromEntries(sides.map((image, i) => [letterOf(i), { image, box }])),
+      },
     },
-  });
+  );
 }
 
 /** A to Z, then AA, BB and so on. */
@@ -136,11 +143,11 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
     { length: box.width * box.height },
     (_, i) => stopsAt(box.x + i % box.width, box.y + Math.floor(i / box.width)),
   );
-  const largest = stops.reduce(
-    (most, value) => Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most,
-    0,
-  );
-  const reach = [0.125, 0.25, 0.5, 1, 2].find((candidate) => largest <= candidate * 1.01) ?? 3;
+  // A few pixels at an edge would otherwise bleach all the rest.
+  const sizes = stops.filter((value) => Number.isFinite(value) && value !== 0).map(Math.abs).sort();
+  const usual = sizes[Math.floor(0.98 * sizes.length)] ?? 0;
+  const reach = REACHES.find((candidate) => usual <= candidate * 1.01) ?? 3;
+  const ends = sizes.at(-1)! > reach * 1.01 ? ["≤", "", "", "", "≥"] : [];
   const colorOf = scheme("burd");
   return {
     title: "Luminance of A over the reference",
@@ -152,7 +159,9 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
     ),
     legend: {
       strip: stripOf(colorOf),
-      labels: [-1, -0.5, 0, 0.5, 1].map((share) => `${formatNumber(2 ** (share * reach), 3)}×`),
+      labels: [-1, -0.5, 0, 0.5, 1].map((share, i) =>
+        `${ends[i] ?? ""}${formatNumber(2 ** (share * reach), 3)}×`
+      ),
     },
   };
 }

@@ -6,7 +6,7 @@ import { percent, svg } from "./markup.ts";
 import { FAINT_INK, INK, page, wrap } from "./page.ts";
 import { BLUE, GREY, VERMILION } from "./palette.ts";
 import { plotFigure } from "./plot_figure.ts";
-import { baselineTitle, framesOf } from "./sources.ts";
+import { baselineTitle, framesOf, withCaveats } from "./sources.ts";
 
 const WIDTH = 760;
 const PLOT_HEIGHT = 200;
@@ -30,9 +30,12 @@ export async function errorPlot(data: ExperimentData): Promise<Figure> {
         svg("text", { x: MARGIN, y: top += 18, "font-size": 14, "font-weight": 600 }, line),
       );
     }
-    elements.push(
-      svg("text", { x: MARGIN, y: top += 18, "font-size": 12, fill: FAINT_INK }, verdict(summary)),
-    );
+    const notes = summary.note ? wrap(summary.note, WIDTH - MARGIN, 12) : [];
+    for (const line of [verdict(summary), ...notes]) {
+      elements.push(
+        svg("text", { x: MARGIN, y: top += 18, "font-size": 12, fill: FAINT_INK }, line),
+      );
+    }
     elements.push(
       svg(
         "g",
@@ -45,7 +48,7 @@ export async function errorPlot(data: ExperimentData): Promise<Figure> {
   const source = page(WIDTH, top + 4, ...elements);
   const caption =
     "Scene-linear luminance against the reference at each point, in the baseline (ring) and in each variant (dot).";
-  return await plotFigure(caption, framesOf(data), source);
+  return await plotFigure(withCaveats(caption, data.summary), framesOf(data), source);
 }
 
 function verdict(

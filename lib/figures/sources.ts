@@ -1,4 +1,4 @@
-import type { ExperimentPlan } from "../study/experiment.ts";
+import { BASELINE, type ExperimentData, type ExperimentPlan } from "../study/experiment.ts";
 import { isForeign, type Source } from "../study/source.ts";
 
 const LONGEST_TITLE = 60;
@@ -9,6 +9,18 @@ export function framesOf(
 ): Record<string, Source> {
   const named = Object.entries(variants).map(([name, drawing]) => [`variant: ${name}`, drawing]);
   return { reference, baseline, ...Object.fromEntries(named) };
+}
+
+/** A caption, with what its reader must know of the variants that it shows. */
+export function withCaveats(caption: string, summary: ExperimentData["summary"]): string {
+  const noted = summary.filter(({ note }) => note);
+  const alike = Map.groupBy(noted, ({ note }) => note);
+  const sentences = [...alike].map(([note, rows]) =>
+    `${
+      rows.map(({ variant }) => variant === BASELINE ? "Baseline" : `“${variant}”`).join(", ")
+    }: ${note}`
+  );
+  return [caption, ...sentences].join(" ");
 }
 
 /** The names of the changes that the baseline has and the reference does not, in one line. */

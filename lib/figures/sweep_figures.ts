@@ -91,7 +91,12 @@ function coarseSteps(grid: Grid): { steps: number[]; across: number } {
       ),
     [0],
   );
-  return { steps, across: long.length === 1 && steps.length > MOST_ACROSS ? 4 : across };
+  if (long.length === 1) return { steps, across: steps.length > MOST_ACROSS ? 4 : across };
+  // Many short rows would make a strip that fits no page, so they go side by side.
+  return {
+    steps,
+    across: steps.length > 4 * across ? across * Math.floor(MOST_ACROSS / across) : across,
+  };
 }
 
 /** The pictures of some steps, each under its values and one of its numbers. */

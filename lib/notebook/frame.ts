@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { dirname, extname } from "node:path";
 import { ColumnTable } from "arquero";
 
 import { encodePng } from "../assets/files/png.ts";
@@ -44,6 +44,7 @@ import {
 } from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
+import { outlastedByCell } from "../support/stop.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import {
@@ -59,10 +60,16 @@ import { Difference } from "./difference.ts";
 import { HISTORY_ROLES, LOOKUP_ROLES, withRoles } from "./display/column_roles.ts";
 import { listTerms, type TermFilter } from "./term_list.ts";
 
+/** What a frame's changes were applied to, and whether that was a frame too. */
+interface Before {
+  readonly scene: Scene;
+  readonly wasDrawn: boolean;
+}
+
 /** A drawn scene. It holds no GPU memory: what was evicted is drawn again when it is read. */
 export class Frame implements Drawing {
   readonly #readings: Readings;
-  readonly #before?: Scene;
+  readonly #before?: Before;
 
   private constructor(
     readings: Readings,
@@ -70,15 +77,15 @@ export class Frame implements Drawing {
     readonly scene: Scene,
     /** Why it is invalid. A valid frame has none. */
     readonly faults: readonly string[],
-    before?: Scene,
+    before?: Before,
   ) {
     this.#readings = readings;
     this.#before = before;
   }
 
   /** Draws a scene after some changes. Users call `Lab.render`. */
-  static async draw(readings: Readings, start: Scene, changes: readonly Change[]): Promise<Frame> {
-    const scene = applyChanges(start, ...changes);
+  static async draw(readings: Readings, start: Before, changes: readonly Change[]): Promise<Frame> {
+    const scene = applyChanges(start.scene, ...changes);
     const faults = await draw(readings.renderer, scene);
     return new Frame(readings, scene, faults, changes.length > 0 ? start : undefined);
   }
@@ -105,7 +112,7 @@ export class Frame implements Drawing {
 
   /** Another frame, with these changes. This one stays as it is. */
   with(...changes: Change[]): Promise<Frame> {
-    return Frame.draw(this.#readings, this.scene, changes);
+    return Frame.draw(this.#readings, { scene: this.scene, wasDrawn: true }, changes);
   }
 
   /** What a reader should know: its faults, expansions and fallbacks, files edited since, and whether its changes altered nothing or visibility. */
@@ -116,9 +123,9 @@ export class Frame implements Drawing {
       ...this.fallbacks,
       ...editedFilesNote([this.scene]),
     ];
-    const [before, after] = [this.#before, this.scene];
-    if (!before) return notes;
-    if (!haveIdenticalInputs(before, after)) {
+    if (!this.#before) return notes;
+    const [before, after] = [this.#before.scene, this.scene];
+    if (this.#before.wasDrawn && !haveIdenticalInputs(before, after)) {
       notes.push("The change redrew visibility, so inputs are not identical.");
     }
     if (
@@ -161,9 +168,14 @@ export class Frame implements Drawing {
   }
 
   /** Writes the picture as `.png`, or the scene-linear pixels as `.exr`, or as `.dds` in the target's format. */
-  async save(path: string): Promise<void> {
+  save(path: string): Promise<void> {
+    return outlastedByCell(this.#save(path));
+  }
+
+  async #save(path: string): Promise<void> {
     const format = frameFormatOf(path);
     if (!this.valid) throw new Error(`Cannot save an invalid frame: ${this.faults.join(" and ")}.`);
+    await Deno.mkdir(dirname(path), { recursive: true });
     if (format === "png") return await Deno.writeFile(path, encodePng(await this.picture()));
     const pixels = textureOf(await this.linear(), { mips: false });
     await writeTexture(path, format === "dds" ? convertTexture(pixels, this.scene.target) : pixels);

@@ -26,6 +26,7 @@ import { Readings } from "../study/readings.ts";
 import type { MergeOptions } from "../study/sweep_file.ts";
 import type { SweepOptions } from "../study/sweep_plan.ts";
 import { entryNamed } from "../support/names.ts";
+import { outlastedByCell } from "../support/stop.ts";
 import type { Supervision } from "../support/supervision.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { shaderLibrarySoon } from "../wgsl/modules.ts";
@@ -111,7 +112,7 @@ export class Lab {
 
   /** Writes a scene's materials as a material file, with their maps beside it. Gives the paths written. */
   saveMaterials(scene: Scene, path: string, options?: SaveOptions): Promise<string[]> {
-    return saveMaterials(scene, path, options);
+    return outlastedByCell(saveMaterials(scene, path, options));
   }
 
   /** A material from WGSL, or from the path of a `.wgsl` file, for `change.material`. */
@@ -138,7 +139,11 @@ export class Lab {
   /** Draws a scene after any changes, with its WGSL files as they are now. Frames that are asked for together wait for the GPU once. */
   async render(scene: Scene, ...changes: Change[]): Promise<Frame> {
     const current = withCurrentFiles(checkScene(scene, "render this"), await shaderLibrarySoon());
-    return await Frame.draw(this.#readings, current, changes.map(withCurrentMaterials));
+    return await Frame.draw(
+      this.#readings,
+      { scene: current, wasDrawn: false },
+      changes.map(withCurrentMaterials),
+    );
   }
 
   /** Shows a frame under sliders, with orbiting, terms, an A/B wipe and each pixel's history. */
@@ -223,7 +228,7 @@ export class Lab {
     items: Readonly<Record<string, Exportable | Promise<Exportable>>>,
     options?: ExportOptions,
   ): Promise<Manifest> {
-    return exportFigures(name, items, this.adapter, options);
+    return outlastedByCell(exportFigures(name, items, this.adapter, options));
   }
 
   /** Makes the same lookups with the GPU's sampler and the twin's, outside any frame. */

@@ -2,7 +2,7 @@ import { cropFigure, type CropOptions } from "../figures/crops.ts";
 import { errorPlot } from "../figures/error_plot.ts";
 import type { Figure } from "../figures/figure.ts";
 import { percent } from "../figures/markup.ts";
-import { framesOf } from "../figures/sources.ts";
+import { framesOf, withCaveats } from "../figures/sources.ts";
 import { type Table, tableOf } from "../figures/tables.ts";
 import { withRoles } from "./display/column_roles.ts";
 import { unknownName } from "../support/names.ts";
@@ -29,7 +29,10 @@ export class Result {
     this.#data = data;
     const sources = framesOf(data);
     this.table = tableOf(data.rows, {
-      caption: "Scene-linear luminance at each point, and its ratio to the reference's.",
+      caption: withCaveats(
+        "Scene-linear luminance at each point, and its ratio to the reference's.",
+        data.summary,
+      ),
       sources,
     });
     this.summary = tableOf(data.summary, {

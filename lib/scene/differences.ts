@@ -14,7 +14,13 @@ export interface DifferingFact {
 
 /** The things that differ in two scenes' light, on one mesh. One thing on several parts counts once. */
 export function differencesBetween(a: Scene, b: Scene): string[] {
-  const counted = differingFacts(a, b).filter(({ name, before, after }) =>
+  const facts = differingFacts(a, b);
+  // Another shader brings its own slots, parameters and state.
+  const replaced = new Set(facts.filter(({ name }) => name === "shade").map(({ part }) => part));
+  const apart = facts.filter(({ name, part }) =>
+    !replaced.has(part) || ["shade", "pose"].includes(name)
+  );
+  const counted = apart.filter(({ name, before, after }) =>
     // A parameter that only one side has came with a term's edit, and is part of that.
     name.startsWith("parameter ") ? before !== undefined && after !== undefined : name !== "display"
   );

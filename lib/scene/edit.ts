@@ -105,6 +105,10 @@ function replacementText(edit: Edit): string {
     case "size":
       return edit.size.join("×");
     default:
-      return JSON.stringify(edit.fields);
+      if (typeof edit.fields === "string") return edit.fields;
+      if (edit.fields === null) return "none";
+      // It is printed on figures, so it reads as words.
+      return Object.entries(edit.fields).map(([name, value]) => `${name} ${JSON.stringify(value)}`)
+        .join(", ");
   }
 }

@@ -146,7 +146,9 @@ export function sceneWithShells(
 export function checkScene(given: Scene, action: string): Scene {
   if (Array.isArray(given?.parts)) return given;
   throw new TypeError(
-    `Cannot ${action}: give a scene, from await lab.load(…), await lab.sample() or sceneOf(…).`,
+    `Cannot ${action}: give a scene, from await lab.load(…), await lab.sample() or sceneOf(…).${
+      given instanceof Promise ? " Is an await missing?" : ""
+    }`,
   );
 }
 

@@ -44,7 +44,10 @@ const WEIGHTS = VEC3_SCHEMA.refine(
 const POINTS = z.array(
   z.object({ part: z.string(), triangle: z.int().min(0), barycentrics: WEIGHTS }),
 )
-  .min(1, "give at least one point");
+  .min(
+    1,
+    "give at least one point. A live view has none when its cell runs again: paste its code to keep them",
+  );
 
 /** Surfaces that are this many pixel widths apart in depth, for each pixel between, are not one. */
 const STEEPEST_SLOPE = 4;

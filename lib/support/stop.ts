@@ -25,7 +25,18 @@ export const stopping = {
 addEventListener(BREAK_EVENT, () => {
   stopping.breaks++;
   stopping.supervised = 0;
+  unfinished.clear();
 });
+
+const unfinished = new Set<Promise<unknown>>();
+
+addEventListener(CELL_END_EVENT, (event) => (event as CustomEvent).detail.push(...unfinished));
+
+/** Keeps the cell from ending before some work that writes files, even if it is not awaited. */
+export function outlastedByCell<T>(work: Promise<T>): Promise<T> {
+  unfinished.add(work);
+  return work.finally(() => unfinished.delete(work));
+}
 
 /** Whether Stop has been pressed during this cell. */
 export function isStopRequested(): boolean {

@@ -272,6 +272,7 @@ Deno.test("a saved live view has a still and no token, and is live only while it
     const saved = await notebook.save();
     assert(!JSON.stringify(saved).includes(token));
     assert.notEqual(stillIn(saved), firstStill);
+    assert.match(JSON.stringify(saved), /x.twinshade-view":\["const changes/);
 
     await page.reload();
     await view.after();

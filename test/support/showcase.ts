@@ -52,7 +52,7 @@ export const CELLS: Readonly<Record<string, readonly [code: string, says: RegExp
   picture: ["await frame.picture()", /160×160, 8-bit RGBA/],
   linear: ["await frame.linear()", /160×160, float RGBA/],
   fields: ['await frame.termFields("cloth.endpoints")', /gate: 160×160, 1 number a pixel, from 0/],
-  frame: ["frame", /identical\. The frame is in sRGB/],
+  frame: ["frame", /frame in sRGB/],
   figure: ['await frame.term("clothEndpoints.gate")', /The terms/],
   turntable: ["await frame.turntable({ frames: 2, side: 64 })", /2 frames in/],
   gate: ["gate", /cloth\/endpoints\.wgsl:\d+[^]*\+ +let gate = \(min\(.*\)\) \* parameters\.gain;/],

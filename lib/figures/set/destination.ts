@@ -3,6 +3,7 @@
 import { join, resolve } from "node:path";
 import { digest } from "../../support/hash.ts";
 import { type Files, replaceFolder } from "./folder.ts";
+import { refuseAnothersSet } from "./ownership.ts";
 
 /** Names the folder that holds figure sets. */
 export const FIGURES_VARIABLE = "TWINSHADE_FIGURES";
@@ -21,6 +22,7 @@ export async function storeSet(name: string, files: Files, out?: string): Promis
   const folder = resolve(out ?? (Deno.env.get(FIGURES_VARIABLE) || "figures"), name);
   const [list, aside] = [LIST_VARIABLE, ASIDE_VARIABLE].map((name) => Deno.env.get(name));
   const writtenTo = aside ? join(aside, `${name}-${digest(folder).slice(0, 6)}`) : folder;
+  await refuseAnothersSet(folder);
   await replaceFolder(writtenTo, files);
   if (!list) return;
   await Deno.writeTextFile(list, JSON.stringify({ folder, writtenTo }) + "\n", { append: true });

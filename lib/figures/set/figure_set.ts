@@ -3,6 +3,7 @@ import { ColumnTable } from "arquero";
 import { z } from "zod";
 import { cropped } from "../../assets/image.ts";
 import { IN_SOFTWARE } from "../../render/adapter.ts";
+import { editedFilesNote } from "../../scene/edited_files.ts";
 import { isForeign, type Source } from "../../study/source.ts";
 import { checked } from "../../support/checked.ts";
 import { unknownName } from "../../support/names.ts";
@@ -18,6 +19,7 @@ import type { Files } from "./folder.ts";
 import { indexPages } from "./index_pages.ts";
 import { FORMAT, type Hashes, type ItemRecord, MANIFEST, type Manifest } from "./manifest.ts";
 import { numberFiles } from "./number_files.ts";
+import { runningNotebook } from "./ownership.ts";
 import { SetFiles } from "./set_files.ts";
 import { recordSource } from "./source_records.ts";
 import { type Cells, cellsOf, tableToCsv, tableToLatex, tableToMarkdown } from "./table_files.ts";
@@ -28,7 +30,7 @@ const SET_SCHEMA = z.strictObject({
   /** Your own captions, by the items' names. */
   captions: z.record(z.string(), TEXT).default({}),
   /** Numbers that prose quotes, by name. */
-  numbers: z.record(z.string(), z.custom<number>()).default({}),
+  numbers: z.record(z.string(), z.custom<number | null>().transform((value) => value!)).default({}),
   /** For the index and the citations. By default, the set's name. */
   title: TEXT.optional(),
   /** As BibTeX takes it: several are joined by "and". */
@@ -72,6 +74,7 @@ export async function buildFigureSet(
     title,
     author,
     url,
+    notebook: runningNotebook(),
     adapter,
     versions: { twinshade: VERSION, deno: Deno.version.deno, platform: platformOf(adapter) },
     figures: {},
@@ -150,12 +153,16 @@ function describeItem(manifest: Manifest, key: string, item: Item, own?: string)
     Object.entries(sources).map(([role, source]) => [role, recordSource(manifest, key, source)]),
   );
   const cited = Object.values(frames).map((id) => manifest.frames[id] ?? manifest.captures[id]);
-  refuseAbsolutePaths(key, [own, caption, frames, cited]);
+  const [note] = editedFilesNote(
+    Object.values(sources).flatMap((one) => isForeign(one) ? [] : one.scene),
+  );
+  refuseAbsolutePaths(key, [own, caption, note, frames, cited]);
   return {
     id: `${manifest.name}/${key}`,
     kind: !figure ? "table" : figure.svg ? "plot" : figure.webp ? "animation" : "picture",
     caption: own ?? caption,
     ...own && caption && { method: caption },
+    ...note && { note },
     domain: (figure ?? originOf(item as Table))?.domain ?? measuredDomain(Object.values(sources)),
     files: {},
     frames,

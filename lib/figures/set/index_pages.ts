@@ -82,6 +82,7 @@ function blocksOf(manifest: Manifest, tables: ReadonlyMap<string, Cells>): Block
         : { picture: webFile(name, item) },
       { lead: `${item.id}.`, text: item.caption ?? "" },
       ...item.method ? [{ lead: "Method.", text: item.method }] : [],
+      ...item.note ? [{ lead: "Note.", text: item.note }] : [],
       {
         lead: count > ROWS_SHOWN ? `All ${count} rows:` : "Files:",
         links: linksTo(...Object.keys(item.files)),

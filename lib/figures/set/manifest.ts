@@ -20,6 +20,8 @@ export interface ItemRecord {
   readonly caption: string | null;
   /** The caption that it came with, if its author gave another. */
   readonly method?: string;
+  /** Says so if its frames were made before a WGSL file's last edit. */
+  readonly note?: string;
   readonly domain: ColorDomain | null;
   /** The SHA-256 of each file. */
   readonly files: Hashes;
@@ -54,6 +56,8 @@ export interface Manifest {
   readonly title: string;
   readonly author: string | null;
   readonly url: string | null;
+  /** The path, in its project, of the notebook that wrote it. */
+  readonly notebook: string | null;
   readonly adapter: string;
   readonly versions: Readonly<Record<"twinshade" | "deno" | "platform", string>>;
   readonly figures: Record<string, ItemRecord>;

@@ -90,5 +90,13 @@ export function manifestBlocks(manifest: Manifest): Blocks {
     { id, files: Object.keys(files), caption }
   ));
   const hasNumbers = Object.keys(manifest.numbers).length > 0;
-  return [titled(manifestLine(manifest)), rowGrid(rows), hasNumbers && facts(manifest.numbers)];
+  const notes = Object.entries(manifest.figures).flatMap(([id, { note }]) =>
+    note ? paragraph(`${id}: ${note}`) : []
+  );
+  return [
+    titled(manifestLine(manifest)),
+    ...notes,
+    rowGrid(rows),
+    hasNumbers && facts(manifest.numbers),
+  ];
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { KERNEL_VARIABLES } from "../../support/kernel_variables.ts";
 import { STOP_VARIABLE } from "../../support/stop.ts";
 import { type Message, messageOfType } from "./channel.ts";
 import { type Failure, failureOf, readable, syntaxFailure } from "./failures.ts";
@@ -9,6 +10,8 @@ import { BREAK, SIGNALS } from "./signals.ts";
 export interface KernelOptions extends Omit<ProcessOptions, "onBroadcast"> {
   /** The working folder, where the notebook is. */
   readonly folder: string;
+  /** The notebook's absolute path, if it is known. */
+  readonly notebook?: string;
   /** Takes each output, with its cell's request as its parent. */
   readonly onOutput: (message: Message) => void;
 }
@@ -43,7 +46,13 @@ export class Kernel implements AsyncDisposable {
     const flags = [Deno.env.get("DENO_V8_FLAGS"), "--expose-gc"].filter(Boolean).join();
     this.process = new KernelProcess(this.#scratch, {
       ...options,
-      env: { ...options.env, [STOP_VARIABLE]: this.#stopFile, DENO_V8_FLAGS: flags },
+      env: {
+        ...options.env,
+        [KERNEL_VARIABLES.project]: options.project,
+        [KERNEL_VARIABLES.notebook]: options.notebook ?? "",
+        [STOP_VARIABLE]: this.#stopFile,
+        DENO_V8_FLAGS: flags,
+      },
       onBroadcast: (message) => this.#hear(message),
     });
     this.process.ended.then(() => this.#cell?.drained.resolve());
@@ -119,6 +128,11 @@ export class Kernel implements AsyncDisposable {
     }
   }
 
+  /** Sets a variable of the kernel's environment, between cells. */
+  async setVariable(name: string, value: string): Promise<void> {
+    await this.#runUnseen(`Deno.env.set(...${JSON.stringify([name, value])})`);
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     this.#cell = undefined;
     await this.process[Symbol.asyncDispose]();
@@ -126,7 +140,10 @@ export class Kernel implements AsyncDisposable {
   }
 
   #guard(call: string): Promise<Message> {
-    const code = `await (await import(${GUARDS})).${call};`;
+    return this.#runUnseen(`await (await import(${GUARDS})).${call};`);
+  }
+
+  #runUnseen(code: string): Promise<Message> {
     return this.process.request("shell", messageOfType("execute_request", { code, silent: true }));
   }
 

@@ -17,6 +17,7 @@ export async function relay(connection: Connection, project: string): Promise<vo
   const starting = Kernel.start({
     project,
     folder: Deno.cwd(),
+    notebook: Deno.env.get("JPY_SESSION_NAME"),
     env: {},
     connection: { ip, key, stdin_port, hb_port },
     onOutput: publish,

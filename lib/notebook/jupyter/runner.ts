@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { checked, messageOf } from "../../support/checked.ts";
+import { KERNEL_VARIABLES, VIEW_CODE_TYPE } from "../../support/kernel_variables.ts";
 import { type Message, messageOfType } from "./channel.ts";
 import { Kernel } from "./kernel.ts";
 
@@ -43,18 +44,23 @@ export async function runNotebook(
   await using kernel = await Kernel.start({
     project: Deno.cwd(),
     folder: resolve(dirname(path)),
-    env: { ...env, NO_COLOR: "1", TWINSHADE_HEADLESS: "1" },
+    notebook: resolve(path),
+    env: { ...env, NO_COLOR: "1", [KERNEL_VARIABLES.headless]: "1" },
     onOutput: (message) => messages.push(message),
   });
   for (const [index, cell] of cells.entries()) {
     onCell?.(index, cells.length);
     const source = [cell.source].flat().join("");
+    const savedView = viewCodeIn(cell.outputs);
     try {
+      await kernel.setVariable(KERNEL_VARIABLES.savedView, savedView);
       await kernel.execute(messageOfType("execute_request", { code: source }));
       const failure = messages.find(({ header }) => header.msg_type === "error");
       if (failure) throw new Error((failure.content.traceback as string[]).join("\n"));
       cell.execution_count = index + 1;
-      cell.outputs = outputsOf(messages.splice(0), index + 1);
+      const outputs = outputsOf(messages.splice(0), index + 1);
+      // What was set by hand is nowhere else.
+      if (!savedView) cell.outputs = outputs;
     } catch (cause) {
       const excerpt = source.split("\n", 1)[0];
       const error = new Error(
@@ -67,6 +73,12 @@ export async function runNotebook(
     }
   }
   return notebook;
+}
+
+/** The code of any live view among a cell's saved outputs that was moved by hand. */
+function viewCodeIn(outputs: unknown): string {
+  const saved = outputs as { data?: Record<string, string | string[]> }[] | undefined;
+  return (saved ?? []).flatMap(({ data }) => data?.[VIEW_CODE_TYPE] ?? []).join("");
 }
 
 /** A cell's outputs as a notebook stores them: each display as it was last updated, and none that is empty. */

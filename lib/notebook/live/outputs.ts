@@ -2,6 +2,7 @@
 
 import type { Figure } from "../../figures/figure.ts";
 import { html } from "../../figures/markup.ts";
+import { VIEW_CODE_TYPE } from "../../support/kernel_variables.ts";
 import { addressScript, hostScript } from "./page_document.ts";
 
 type Bundle = Record<string, string>;
@@ -32,7 +33,7 @@ export class Outputs {
     });
   }
 
-  /** Replaces the still, and the code that leads to it. */
+  /** Replaces the still, and the code that leads to it if it was moved by hand. */
   async update(still: Figure, code?: string): Promise<void> {
     this.#code = code;
     await this.#send("still", still.bundle());
@@ -57,6 +58,7 @@ export class Outputs {
     return {
       "text/html": note.outerHTML + script,
       "text/plain": `${HINT}\n${this.#code ?? ""}`.trim(),
+      ...this.#code && { [VIEW_CODE_TYPE]: this.#code },
     };
   }
 

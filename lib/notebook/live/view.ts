@@ -2,6 +2,7 @@ import type { Marker } from "../../figures/location.ts";
 import type { Change } from "../../scene/change.ts";
 import type { Point } from "../../study/points.ts";
 import type { Readings } from "../../study/readings.ts";
+import { KERNEL_VARIABLES } from "../../support/kernel_variables.ts";
 import { Frame } from "../frame.ts";
 import { kernel, withProgress } from "../progress.ts";
 import { markersIn } from "./inspection.ts";
@@ -11,9 +12,6 @@ import { LiveServer } from "./server.ts";
 import { Session } from "./session.ts";
 import { type LiveOptions, LiveState } from "./state.ts";
 import { stillOf } from "./still.ts";
-
-/** Set where nobody watches: a view then opens no port. */
-const HEADLESS_VARIABLE = "TWINSHADE_HEADLESS";
 
 /** Running a cell again leaves its last view behind, with nothing to say so. */
 const MOST_OPEN = 8;
@@ -25,6 +23,7 @@ const open = new Set<LiveView>();
 export class LiveView implements AsyncDisposable {
   readonly #start: Frame;
   readonly #state: LiveState;
+  readonly #savedCode = Deno.env.get(KERNEL_VARIABLES.savedView);
   readonly #ended = Promise.withResolvers<void>();
   #serving?: { readonly session: Session; readonly server: LiveServer };
 
@@ -49,7 +48,7 @@ export class LiveView implements AsyncDisposable {
     const outputs = jupyter && new Outputs(jupyter);
     const still = outputs &&
       await stillOf(first, await markersIn(readings, state), state.welcome.against);
-    if (Deno.env.get(HEADLESS_VARIABLE)) view.#ended.resolve();
+    if (Deno.env.get(KERNEL_VARIABLES.headless)) view.#ended.resolve();
     else await view.#serve(readings, first, outputs);
     await outputs?.open(still!, view.#serving?.server);
     return view;
@@ -57,12 +56,11 @@ export class LiveView implements AsyncDisposable {
 
   async #serve(readings: Readings, first: Painting, outputs?: Outputs): Promise<void> {
     const state = this.#state;
+    const firstCode = state.code;
     const session = new Session(readings, state, first, {
       onCloseRequest: () => void this.close(),
       onRest: outputs && (async (painting: Painting, markers: readonly Marker[]) => {
-        const code = state.settings.changes.length + state.points.length > 0
-          ? state.code
-          : undefined;
+        const code = state.code === firstCode ? undefined : state.code;
         await outputs.update(await stillOf(painting, markers, state.welcome.against), code);
       }),
     });
@@ -77,6 +75,14 @@ export class LiveView implements AsyncDisposable {
     }
   }
 
+  /** A run with nobody at the controls would pass the first state off as the one that was saved. */
+  get #present(): LiveState {
+    if (!this.#savedCode) return this.#state;
+    throw new Error(
+      `Cannot read a live view that was moved by hand: this run starts it afresh. Paste its code into a cell, and use frame.with(...changes) and points in the view's place:\n${this.#savedCode}`,
+    );
+  }
+
   /** The address that opens it in a browser on this machine. It holds the token. Undefined once closed, or if headless. */
   get url(): string | undefined {
     return this.#serving?.server.url;
@@ -84,17 +90,17 @@ export class LiveView implements AsyncDisposable {
 
   /** The points that have been kept, in the order of their numbers. Later clicks do not alter the list. */
   get points(): readonly Point[] {
-    return this.#state.points;
+    return this.#present.points;
   }
 
   /** What takes the first frame to the present one: a change for each control that has moved. */
   get changes(): readonly Change[] {
-    return this.#state.settings.changes;
+    return this.#present.settings.changes;
   }
 
   /** `changes` and `points` as TypeScript, to paste into a cell. */
   get code(): string {
-    return this.#state.code;
+    return this.#present.code;
   }
 
   /** The present frame, side B. */
@@ -134,6 +140,7 @@ export class LiveView implements AsyncDisposable {
   }
 
   [Symbol.for("Deno.customInspect")](): string {
-    return `Live view (changes: ${this.changes.length}, points: ${this.points.length})`;
+    const { settings, points } = this.#state;
+    return `Live view (changes: ${settings.changes.length}, points: ${points.length})`;
   }
 }
