@@ -73,7 +73,8 @@ Deno.test("long work shows progress, Stop ends it and the cells after it, and er
 
     assert.match(await (await notebook.run("Deno.exit(3)")).innerText(), /ended with status 3/);
     await notebook.page.getByRole("dialog").getByRole("button").last().click();
-    await notebook.page.getByText("Twinshade | Idle").waitFor();
+    // JupyterLab restarts it, and does not know its state until it is next used.
+    await notebook.page.getByText(/Twinshade \| (Unknown|Idle)/).waitFor();
     assert.match(await (await notebook.run("typeof lab")).innerText(), /undefined/);
   });
 });
