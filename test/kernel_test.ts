@@ -52,6 +52,13 @@ Deno.test("the runner reports a cell's error, and a kernel that dies", () =>
     );
   }));
 
+Deno.test("a cell of an unknown type is refused, and not passed over", () =>
+  inTempFolder(async (folder) => {
+    const cells = [{ cell_type: "Code", source: "1" }];
+    Deno.writeTextFileSync(`${folder}/odd.ipynb`, JSON.stringify({ cells }));
+    await assert.rejects(runNotebook(`${folder}/odd.ipynb`), /cells\[0\].cell_type/);
+  }));
+
 Deno.test("a notebook outside the project imports the library, and the files beside it", () =>
   inTempFolder(async (folder) => {
     Deno.writeTextFileSync(`${folder}/six.ts`, "export const six = 6;");

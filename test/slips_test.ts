@@ -56,6 +56,7 @@ Deno.test("an experiment's figures say that two things differ, and another mater
     for (const { caption } of Object.values((await lab.figures("set", items, { out })).figures)) {
       assert.match(caption!, /“both”: 2 things differ at once/);
     }
+    assert.match(Deno.readTextFileSync(`${out}/set/README.md`), /reference is planted/);
   });
 });
 

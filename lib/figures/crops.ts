@@ -30,6 +30,8 @@ const CROP_SCHEMA = z.strictObject({
 export type CropOptions = z.input<typeof CROP_SCHEMA>;
 
 const COLUMNS = 3;
+/** Under this width, five labels would touch. */
+const NARROW = 260;
 /** Where the ratio map's legend may end, in stops. */
 const REACHES = [1 / 32, 0.125, 0.25, 0.5, 1, 2];
 
@@ -87,7 +89,7 @@ export async function cropFigure(
     ...[crop, ...sides.map((picture) => cropped(picture, box))]
       .map((image, i) => ({ ...headings[i], image, zoom })),
     locationPanel(pictures[0], box, size * zoom),
-    { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
+    { ...ratioPanel(box, zoom, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
   const caption = isForeign(data.reference)
     ? "The same surface in the capture and in each frame, after one exposure and display transform, and not otherwise processed. The ratio map is scene-linear, between corresponding points."
@@ -138,7 +140,11 @@ async function centreOf(
   );
 }
 
-function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): Panel {
+function ratioPanel(
+  box: Rectangle,
+  zoom: number,
+  stopsAt: (x: number, y: number) => number,
+): Panel {
   const stops = Float64Array.from(
     { length: box.width * box.height },
     (_, i) => stopsAt(box.x + i % box.width, box.y + Math.floor(i / box.width)),
@@ -147,7 +153,8 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
   const sizes = stops.filter((value) => Number.isFinite(value) && value !== 0).map(Math.abs).sort();
   const usual = sizes[Math.floor(0.98 * sizes.length)] ?? 0;
   const reach = REACHES.find((candidate) => usual <= candidate * 1.01) ?? 3;
-  const ends = sizes.at(-1)! > reach * 1.01 ? ["≤", "", "", "", "≥"] : [];
+  const ends: Record<number, string> = sizes.at(-1)! > reach * 1.01 ? { [-1]: "≤", 1: "≥" } : {};
+  const shares = box.width * zoom < NARROW ? [-1, 0, 1] : [-1, -0.5, 0, 0.5, 1];
   const colorOf = scheme("burd");
   return {
     title: "Luminance of A over the reference",
@@ -159,8 +166,8 @@ function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): 
     ),
     legend: {
       strip: stripOf(colorOf),
-      labels: [-1, -0.5, 0, 0.5, 1].map((share, i) =>
-        `${ends[i] ?? ""}${formatNumber(2 ** (share * reach), 3)}×`
+      labels: shares.map((share) =>
+        `${ends[share] ?? ""}${formatNumber(2 ** (share * reach), 3)}×`
       ),
     },
   };

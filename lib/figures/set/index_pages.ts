@@ -58,6 +58,9 @@ function blocksOf(manifest: Manifest, tables: ReadonlyMap<string, Cells>): Block
   const { name: set, title, author, numbers } = manifest;
   const linksTo = (...files: string[]) => files.map((file) => [file, file] as const);
   const planted = Object.values(manifest.captures).some(({ planted }) => planted);
+  const hasDrawnReference = Object.values(manifest.figures).some(({ frames }) =>
+    frames.reference in manifest.frames
+  );
   const blocks: Block[] = [
     { heading: title, level: 1 },
     {
@@ -66,6 +69,7 @@ function blocksOf(manifest: Manifest, tables: ReadonlyMap<string, Cells>): Block
         author && `By ${author}.`,
         `${madeWith(manifest)}.`,
         planted && "It uses a planted capture, which Twinshade drew itself.",
+        hasDrawnReference && "Its reference is planted: a frame that Twinshade drew itself.",
         "Paths in citations start in the folder above this one.",
       ].filter(Boolean).join(" "),
     },

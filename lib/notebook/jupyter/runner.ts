@@ -7,7 +7,10 @@ import { Kernel } from "./kernel.ts";
 
 const NOTEBOOK = z.looseObject({
   cells: z.array(
-    z.looseObject({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]) }),
+    z.looseObject({
+      cell_type: z.enum(["code", "markdown", "raw"]),
+      source: z.union([z.string(), z.array(z.string())]),
+    }),
   ),
 });
 
