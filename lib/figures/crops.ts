@@ -5,6 +5,7 @@ import { selectParts } from "../scene/parts.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import { unknownName } from "../support/names.ts";
+import { clamp } from "../support/ranges.ts";
 import { BASELINE, type ExperimentData } from "../study/experiment.ts";
 import { luminanceReader } from "../study/luminance.ts";
 import type { Readings } from "../study/readings.ts";
@@ -30,10 +31,10 @@ const CROP_SCHEMA = z.strictObject({
 export type CropOptions = z.input<typeof CROP_SCHEMA>;
 
 const COLUMNS = 3;
-/** Under this width, five labels would touch. */
-const NARROW = 260;
+/** Keeps the ratio map's darkest colours for the pixels that stand out. */
+const HEADROOM = 1.3;
 /** Where the ratio map's legend may end, in stops. */
-const REACHES = [1 / 32, 0.125, 0.25, 0.5, 1, 2];
+const REACH = [1 / 32, 3] as const;
 
 /** The same pixels of the reference, the baseline and each variant, beside where they lie. */
 export async function cropFigure(
@@ -89,7 +90,7 @@ export async function cropFigure(
     ...[crop, ...sides.map((picture) => cropped(picture, box))]
       .map((image, i) => ({ ...headings[i], image, zoom })),
     locationPanel(pictures[0], box, size * zoom),
-    { ...ratioPanel(box, zoom, stops), zoom, overlay: markerElements(markers, box, zoom) },
+    { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
   const caption = isForeign(data.reference)
     ? "The same surface in the capture and in each frame, after one exposure and display transform, and not otherwise processed. The ratio map is scene-linear, between corresponding points."
@@ -140,11 +141,7 @@ async function centreOf(
   );
 }
 
-function ratioPanel(
-  box: Rectangle,
-  zoom: number,
-  stopsAt: (x: number, y: number) => number,
-): Panel {
+function ratioPanel(box: Rectangle, stopsAt: (x: number, y: number) => number): Panel {
   const stops = Float64Array.from(
     { length: box.width * box.height },
     (_, i) => stopsAt(box.x + i % box.width, box.y + Math.floor(i / box.width)),
@@ -152,9 +149,9 @@ function ratioPanel(
   // A few pixels at an edge would otherwise bleach all the rest.
   const sizes = stops.filter((value) => Number.isFinite(value) && value !== 0).map(Math.abs).sort();
   const usual = sizes[Math.floor(0.98 * sizes.length)] ?? 0;
-  const reach = REACHES.find((candidate) => usual <= candidate * 1.01) ?? 3;
+  // It is not rounded, or two adapters would now and then round it apart and colour the map otherwise.
+  const reach = clamp(HEADROOM * usual, ...REACH);
   const ends: Record<number, string> = sizes.at(-1)! > reach * 1.01 ? { [-1]: "≤", 1: "≥" } : {};
-  const shares = box.width * zoom < NARROW ? [-1, 0, 1] : [-1, -0.5, 0, 0.5, 1];
   const colorOf = scheme("burd");
   return {
     title: "Luminance of A over the reference",
@@ -166,7 +163,7 @@ function ratioPanel(
     ),
     legend: {
       strip: stripOf(colorOf),
-      labels: shares.map((share) =>
+      labels: [-1, 0, 1].map((share) =>
         `${ends[share] ?? ""}${formatNumber(2 ** (share * reach), 3)}×`
       ),
     },
