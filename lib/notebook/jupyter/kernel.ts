@@ -114,9 +114,9 @@ export class Kernel implements AsyncDisposable {
       return this.#cell === cell;
     };
     Deno.writeTextFileSync(this.#stopFile, "");
-    do if (!await outlasts(GRACE_MILLISECONDS)) return; while (
-      cell.supervised > 0 && cell.stops === 1
-    );
+    do {
+      if (!await outlasts(GRACE_MILLISECONDS)) return;
+    } while (cell.supervised > 0 && cell.stops === 1);
 
     cell.isBroken = true;
     Deno.writeTextFileSync(this.#stopFile, BREAK);
