@@ -1,19 +1,20 @@
 import { Command } from "commander";
 import { existsSync } from "node:fs";
-import { basename, extname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { compareSets } from "../figures/check/compare_sets.ts";
 import {
   ASIDE_VARIABLE,
   FIGURES_VARIABLE,
+  figuresFolder,
   LIST_VARIABLE,
   readWritten,
   type Written,
 } from "../figures/set/destination.ts";
 import { MANIFEST, readManifest } from "../figures/set/manifest.ts";
-import { pathInProject } from "../figures/set/ownership.ts";
+import { pathBelow } from "../figures/set/ownership.ts";
 import { runNotebook, type RunOptions } from "../notebook/jupyter/runner.ts";
-import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { unknownName } from "../support/names.ts";
+import { announceAdapter } from "./announce_adapter.ts";
 import { enterProject, showProgress, userPath } from "./command.ts";
 
 const NOTEBOOKS = "notebooks";
@@ -45,19 +46,15 @@ function findNotebooks(wanted: readonly string[]): string[] {
 
 /** A path from where the command was typed, if it lies below there. */
 function shown(path: string): string {
-  const near = relative(userPath("."), path);
-  return near.startsWith("..") || isAbsolute(near) ? path : near;
+  return pathBelow(userPath("."), path) ?? path;
 }
 
 async function figures(wanted: string[], { out, check }: Options): Promise<void> {
   enterProject();
   const paths = findNotebooks(wanted);
-  // Any driver is installed here, where its messages are seen, and not inside a kernel.
-  console.log(`Drawing on ${describeAdapter((await requestAdapter()).info)}.`);
+  await announceAdapter();
 
-  const parent = out === undefined
-    ? resolve(Deno.env.get(FIGURES_VARIABLE) || "figures")
-    : userPath(out);
+  const parent = out === undefined ? figuresFolder() : userPath(out);
   const scratch = await Deno.makeTempDir({ prefix: "twinshade-figures-" });
   const env = { [FIGURES_VARIABLE]: parent, [ASIDE_VARIABLE]: check ? join(scratch, "sets") : "" };
   const authors = new Map<string, string>();
@@ -94,12 +91,12 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
         else failed++;
       }
     }
+    if (!check) return;
+    if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
+    failed += await reportUndrawn(parent, new Set(authors.keys()), paths, wanted.length === 0);
   } finally {
     if (failed === 0 || authors.size === 0) await Deno.remove(scratch, { recursive: true });
   }
-  if (!check) return;
-  if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
-  failed += await reportUndrawn(parent, new Set(authors.keys()), paths, wanted.length === 0);
   const tally = `${passed} passed, ${failed} failed.`;
   if (failed === 0) return console.log(tally);
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
@@ -132,7 +129,7 @@ async function reportUndrawn(
   notebooks: readonly string[],
   areAll: boolean,
 ): Promise<number> {
-  const run = notebooks.map((path) => pathInProject(Deno.cwd(), path));
+  const run = notebooks.map((path) => pathBelow(Deno.cwd(), path));
   let count = 0;
   for (const { name } of existsSync(parent) ? Deno.readDirSync(parent) : []) {
     const folder = join(parent, name);

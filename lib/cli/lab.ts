@@ -1,9 +1,10 @@
 import { Command } from "commander";
 import { existsSync } from "node:fs";
-import { basename, delimiter, join, relative } from "node:path";
+import { basename, delimiter, join } from "node:path";
+import { pathBelow } from "../figures/set/ownership.ts";
 import { findJupyterLab, userDataFolder, writeKernelspec } from "../notebook/jupyter/jupyterlab.ts";
-import { describeAdapter, requestAdapter } from "../render/adapter.ts";
 import { FIGURES_VARIABLE } from "../figures/set/destination.ts";
+import { announceAdapter } from "./announce_adapter.ts";
 import { enterProject, userPath } from "./command.ts";
 
 interface LabOptions {
@@ -23,8 +24,7 @@ async function openJupyterLab(notebook: string | undefined, options: LabOptions)
   }
   const opened = notebook === undefined ? [] : [notebookPath(project, notebook)];
   const program = await findJupyterLab();
-  // Any driver is installed here, where its messages are seen, and not inside a kernel.
-  console.log(`Drawing on ${describeAdapter((await requestAdapter()).info)}.`);
+  await announceAdapter();
 
   const data = await Deno.makeTempDir({ prefix: "twinshade-jupyter-" });
   try {
@@ -57,7 +57,7 @@ async function openJupyterLab(notebook: string | undefined, options: LabOptions)
 function notebookPath(project: string, given: string): string {
   const path = [userPath(given), join(project, "notebooks", `${given}.ipynb`)].find(existsSync);
   if (!path) throw new Error(`Cannot find the notebook ${given}.`);
-  if (relative(project, path).startsWith("..")) {
+  if (pathBelow(project, path) === null) {
     throw new Error(`Cannot open ${given}: JupyterLab shows only what is in ${project}.`);
   }
   return path;

@@ -1,3 +1,4 @@
+import { editedFilesNote } from "../scene/edited_files.ts";
 import { BASELINE, type ExperimentData, type ExperimentPlan } from "../study/experiment.ts";
 import { isForeign, type Source } from "../study/source.ts";
 
@@ -9,6 +10,11 @@ export function framesOf(
 ): Record<string, Source> {
   const named = Object.entries(variants).map(([name, drawing]) => [`variant: ${name}`, drawing]);
   return { reference, baseline, ...Object.fromEntries(named) };
+}
+
+/** What has been edited since the frames among some sources were drawn. */
+export function notesOn(sources: Readonly<Record<string, Source>>): string[] {
+  return editedFilesNote(Object.values(sources).flatMap((one) => isForeign(one) ? [] : one.scene));
 }
 
 /** A caption, with what its reader must know of the variants that it shows. */

@@ -18,8 +18,13 @@ export interface Written {
   readonly writtenTo: string;
 }
 
+/** Where sets go that are not told otherwise. */
+export function figuresFolder(): string {
+  return resolve(Deno.env.get(FIGURES_VARIABLE) || "figures");
+}
+
 export async function storeSet(name: string, files: Files, out?: string): Promise<void> {
-  const folder = resolve(out ?? (Deno.env.get(FIGURES_VARIABLE) || "figures"), name);
+  const folder = resolve(out ?? figuresFolder(), name);
   const [list, aside] = [LIST_VARIABLE, ASIDE_VARIABLE].map((name) => Deno.env.get(name));
   const writtenTo = aside ? join(aside, `${name}-${digest(folder).slice(0, 6)}`) : folder;
   await refuseAnothersSet(folder);

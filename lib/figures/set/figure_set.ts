@@ -3,7 +3,6 @@ import { ColumnTable } from "arquero";
 import { z } from "zod";
 import { cropped } from "../../assets/image.ts";
 import { IN_SOFTWARE } from "../../render/adapter.ts";
-import { editedFilesNote } from "../../scene/edited_files.ts";
 import { isForeign, type Source } from "../../study/source.ts";
 import { checked } from "../../support/checked.ts";
 import { unknownName } from "../../support/names.ts";
@@ -12,6 +11,7 @@ import { VERSION } from "../../support/version.ts";
 import { type ColorDomain, Figure } from "../figure.ts";
 import { plotToPdf } from "../pdf.ts";
 import { parseSvg } from "../plot_figure.ts";
+import { notesOn } from "../sources.ts";
 import { originOf, type Table } from "../tables.ts";
 import { refuseAbsolutePaths } from "./absolute_paths.ts";
 import { latexLabel } from "./citations.ts";
@@ -153,9 +153,7 @@ function describeItem(manifest: Manifest, key: string, item: Item, own?: string)
     Object.entries(sources).map(([role, source]) => [role, recordSource(manifest, key, source)]),
   );
   const cited = Object.values(frames).map((id) => manifest.frames[id] ?? manifest.captures[id]);
-  const [note] = editedFilesNote(
-    Object.values(sources).flatMap((one) => isForeign(one) ? [] : one.scene),
-  );
+  const [note] = notesOn(sources);
   refuseAbsolutePaths(key, [own, caption, note, frames, cited]);
   return {
     id: `${manifest.name}/${key}`,

@@ -5,9 +5,9 @@ import { basename, isAbsolute, join, relative, sep } from "node:path";
 import { KERNEL_VARIABLES } from "../../support/kernel_variables.ts";
 import { MANIFEST, readManifest } from "./manifest.ts";
 
-/** A notebook's path within a project, with forward slashes. Null if it lies elsewhere. */
-export function pathInProject(project: string, notebook: string): string | null {
-  const path = relative(project, notebook);
+/** A file's path from a folder, with forward slashes. Null if it lies elsewhere. */
+export function pathBelow(folder: string, file: string): string | null {
+  const path = relative(folder, file);
   return path.startsWith("..") || isAbsolute(path) ? null : path.replaceAll(sep, "/");
 }
 
@@ -15,7 +15,7 @@ export function pathInProject(project: string, notebook: string): string | null 
 export function runningNotebook(): string | null {
   const [project, notebook] = [KERNEL_VARIABLES.project, KERNEL_VARIABLES.notebook]
     .map((name) => Deno.env.get(name));
-  return project && notebook && existsSync(notebook) ? pathInProject(project, notebook) : null;
+  return project && notebook && existsSync(notebook) ? pathBelow(project, notebook) : null;
 }
 
 /** Throws if the set in a folder is from another notebook, which still names it. */

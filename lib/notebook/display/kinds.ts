@@ -8,6 +8,7 @@ import type { Mesh, Model, MorphTarget, Skin } from "../../assets/model.ts";
 import type { Probe } from "../../assets/probes.ts";
 import { describeTexture, type Level, type Texture } from "../../assets/texture.ts";
 import { Figure } from "../../figures/figure.ts";
+import { notesOn } from "../../figures/sources.ts";
 import type { Manifest } from "../../figures/set/manifest.ts";
 import type { Change } from "../../scene/change.ts";
 import type { Material } from "../../scene/material.ts";
@@ -33,7 +34,7 @@ import { changeBlocks, differenceBlocks } from "./changes.ts";
 import * as pictures from "./pictures.ts";
 import * as scenes from "./scenes.ts";
 import * as studies from "./studies.ts";
-import { captioned, facts, notesOn, rowGrid } from "./table.ts";
+import { captioned, facts, rowGrid } from "./table.ts";
 import { isTermList, termBlocks } from "./terms.ts";
 import { counted } from "./values.ts";
 

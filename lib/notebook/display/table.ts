@@ -1,8 +1,7 @@
 import { srgbByte } from "../../assets/srgb.ts";
 import { html } from "../../figures/markup.ts";
+import { notesOn } from "../../figures/sources.ts";
 import { originOf, type Table, tableOf } from "../../figures/tables.ts";
-import { editedFilesNote } from "../../scene/edited_files.ts";
-import type { Source } from "../../study/source.ts";
 import { type Block, type Blocks, paragraph } from "./blocks.ts";
 import { roleOf } from "./column_roles.ts";
 import { counted, shareText, valueText } from "./values.ts";
@@ -33,11 +32,6 @@ const COLOR_NAME = /(color|colour|tint|backdrop)$/i;
 export function captioned(table: Table, limit?: number): Blocks {
   const { caption, sources = {} } = originOf(table) ?? {};
   return [...[caption ?? [], notesOn(sources)].flat().map(paragraph), grid(table, limit)];
-}
-
-/** What has been edited since the frames among some sources were drawn. */
-export function notesOn(sources: Readonly<Record<string, Source>>): string[] {
-  return editedFilesNote(Object.values(sources).flatMap((one) => "scene" in one ? one.scene : []));
 }
 
 /** The first rows of a table, and a count of the rest. */

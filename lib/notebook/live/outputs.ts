@@ -3,9 +3,8 @@
 import type { Figure } from "../../figures/figure.ts";
 import { html } from "../../figures/markup.ts";
 import { VIEW_CODE_TYPE } from "../../support/kernel_variables.ts";
+import type { Bundle } from "../display/blocks.ts";
 import { addressScript, hostScript } from "./page_document.ts";
-
-type Bundle = Record<string, string>;
 
 const HINT =
   "A still. For the live view, run this cell in JupyterLab on the machine that you browse from.";
