@@ -135,6 +135,7 @@ export { degreesBetween, type DriftOptions, type DriftRow } from "./study/drift.
 export type { PointRow, SummaryRow } from "./study/experiment.ts";
 export type { HistoryRow } from "./study/history.ts";
 export type { LookupQuery, LookupRow, PointLookupRow } from "./study/lookups.ts";
+export type { Patch } from "./study/patch.ts";
 export type { PickOptions } from "./study/pick.ts";
 export type { Point } from "./study/points.ts";
 export type { PredictionRow } from "./study/prediction.ts";

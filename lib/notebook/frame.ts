@@ -28,6 +28,7 @@ import { type DivergenceOptions, firstDivergences } from "../study/divergence/di
 import { driftBetween, type DriftOptions } from "../study/drift.ts";
 import { history } from "../study/history.ts";
 import { lookupsAt } from "../study/lookups.ts";
+import { drawPatch, type Patch } from "../study/patch.ts";
 import { type PickOptions, pickPoints } from "../study/pick.ts";
 import type { Point } from "../study/points.ts";
 import { predict } from "../study/prediction.ts";
@@ -113,6 +114,14 @@ export class Frame implements Drawing {
   /** Another frame, with these changes. This one stays as it is. */
   with(...changes: Change[]): Promise<Frame> {
     return Frame.draw(this.#readings, { scene: this.scene, wasDrawn: true }, changes);
+  }
+
+  /** The same, with the pixels that the changes can touch read back in the same wait. */
+  async patch(...changes: Change[]): Promise<Patch<Frame>> {
+    const scene = applyChanges(this.scene, ...changes);
+    const { faults, ...read } = await drawPatch(this.#readings, this.scene, scene);
+    const before = changes.length > 0 ? { scene: this.scene, wasDrawn: true } : undefined;
+    return { frame: new Frame(this.#readings, scene, faults, before), ...read };
   }
 
   /** What a reader should know: its faults, expansions and fallbacks, files edited since, and whether its changes altered nothing or visibility. */

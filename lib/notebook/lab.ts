@@ -192,7 +192,7 @@ export class Lab {
 
   /** Measures a frame at every step of a grid of changes. Stop ends it, with the rows that have finished. */
   sweep(frame: Frame, options: SweepOptions): Promise<Sweep> {
-    return Sweep.run(this.#readings.renderer, frame, options);
+    return Sweep.run(this.#readings, frame, options);
   }
 
   /** The files of a sweep's shards as one sweep. */

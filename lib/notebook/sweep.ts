@@ -9,6 +9,7 @@ import {
 import { type Table, tableOf } from "../figures/tables.ts";
 import type { Renderer } from "../render/renderer.ts";
 import type { Drawing } from "../study/drawing.ts";
+import type { Readings } from "../study/readings.ts";
 import type { Source } from "../study/source.ts";
 import { runSweep } from "../study/sweep.ts";
 import { stepCount, valuesAt } from "../study/sweep_axes.ts";
@@ -72,7 +73,7 @@ export class Sweep {
   }
 
   /** Users call `Lab.sweep`. */
-  static async run(renderer: Renderer, frame: Drawing, options: SweepOptions): Promise<Sweep> {
+  static async run(readings: Readings, frame: Drawing, options: SweepOptions): Promise<Sweep> {
     if (!frame?.scene) throw new TypeError("Cannot sweep this: give a frame. Is an await missing?");
     return await withProgress("Sweep", async (progress) => {
       // An edit to a metric's WGSL takes effect here.
@@ -83,8 +84,8 @@ export class Sweep {
       const reference = options.reference as Source | undefined;
       const isCited = reference && ("faults" in reference || "citation" in reference);
       const sources = { frame, ...isCited && { reference } };
-      return new Sweep(await runSweep(renderer, plan, caption, progress), {
-        renderer,
+      return new Sweep(await runSweep(readings, plan, caption, progress), {
+        renderer: readings.renderer,
         plan,
         sources,
       });

@@ -48,11 +48,17 @@ export class Batch {
 
   /** Runs a compute program. Later bindings take precedence. */
   dispatch(program: Program, bindings: readonly Bindings[], groupsX: number, groupsY = 1): void {
-    const compiled = this.tools.pipelines.compute(program);
-    const pass = this.#computePass ??= this.#encoder.beginComputePass();
-    pass.setPipeline(compiled.pipeline);
-    this.#bind(pass, compiled, bindings);
-    pass.dispatchWorkgroups(groupsX, groupsY);
+    this.#prepareDispatch(program, bindings).dispatchWorkgroups(groupsX, groupsY);
+  }
+
+  /** The same, with counts of workgroups that the GPU has written to a buffer. */
+  dispatchCounted(
+    program: Program,
+    bindings: readonly Bindings[],
+    counts: GPUBuffer,
+    offset: number,
+  ): void {
+    this.#prepareDispatch(program, bindings).dispatchWorkgroupsIndirect(counts, offset);
   }
 
   /** Stands in for a dispatch that is not needed, so that later ones keep their bind groups. */
@@ -72,9 +78,9 @@ export class Batch {
     this.#bind(pass, compiled, bindings);
   }
 
-  /** A buffer to write results to and read back in the same batch. Later batches reuse it. */
-  scratch(size: number): GPUBuffer {
-    return this.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
+  /** A buffer to write and to read in the same batch. Later ones reuse it. Those in use together need names. */
+  scratch(size: number, name = ""): GPUBuffer {
+    return this.cache.get(`scratch ${name} ${size}`, (allocator) => allocator.buffer(size));
   }
 
   readBuffer(source: GPUBuffer, size: number = source.size): Readback {
@@ -85,7 +91,7 @@ export class Batch {
     }
     const buffer = this.#stage(size);
     this.encoder.copyBufferToBuffer(source, 0, buffer, 0, size);
-    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.slice()));
+    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.transfer()));
   }
 
   /** Reads a texture of 4-byte texels, with no padding between rows. */
@@ -106,6 +112,7 @@ export class Batch {
     this.encoder.copyTextureToBuffer(source, { buffer, bytesPerRow }, extent);
     return this.#awaited(() =>
       readStaged(buffer, (padded) => {
+        if (bytesPerRow === rowBytes) return padded.transfer();
         const rows = new Uint8Array(rowBytes * count);
         for (let y = 0; y < count; y++) {
           rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
@@ -130,6 +137,14 @@ export class Batch {
   abandon(): void {
     this.outcome.hasFailed = true;
     for (const buffer of this.#staging) buffer.destroy();
+  }
+
+  #prepareDispatch(program: Program, bindings: readonly Bindings[]): GPUComputePassEncoder {
+    const compiled = this.tools.pipelines.compute(program);
+    const pass = this.#computePass ??= this.#encoder.beginComputePass();
+    pass.setPipeline(compiled.pipeline);
+    this.#bind(pass, compiled, bindings);
+    return pass;
   }
 
   #stage(size: number): GPUBuffer {

@@ -1,6 +1,6 @@
 import { BREAK_EVENT, CELL_END_EVENT, throwIfStopped } from "../support/stop.ts";
 import type { Sampling } from "../twin/sampling.ts";
-import { describeAdapter, requestAdapter } from "./adapter.ts";
+import { describeAdapter, IN_SOFTWARE, requestAdapter } from "./adapter.ts";
 import { Batch, type Tools } from "./batch.ts";
 import { Binder } from "./binder.ts";
 import { Pipelines } from "./pipelines.ts";
@@ -69,6 +69,10 @@ export class Gpu implements Tools {
       describeAdapter(adapter.info),
       memoryBudget,
     );
+  }
+
+  get isSoftware(): boolean {
+    return this.adapter.endsWith(IN_SOFTWARE);
   }
 
   /** How its sampler weighs texels. Direct3D asks hardware for 8 bits, and hardware gives no more. */

@@ -38,7 +38,11 @@ export class Pipelines {
       program,
       "compute",
       (module, [entryPoint]) =>
-        this.device.createComputePipeline({ layout: "auto", compute: { module, entryPoint } }),
+        this.device.createComputePipeline({
+          label: entryPoint,
+          layout: "auto",
+          compute: { module, entryPoint },
+        }),
     );
   }
 

@@ -113,7 +113,8 @@ export class ResourceCache {
       allocations.push(allocation);
       return allocation.resource as R;
     };
-    const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { STORAGE, INDEX, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const usage = STORAGE | INDEX | INDIRECT | COPY_SRC | COPY_DST;
     return {
       buffer: (size) => {
         const limit = this.device.limits.maxStorageBufferBindingSize;
@@ -123,7 +124,7 @@ export class ResourceCache {
         return take(
           String(size),
           size,
-          () => this.device.createBuffer({ size, usage: STORAGE | INDEX | COPY_SRC | COPY_DST }),
+          () => this.device.createBuffer({ size, usage }),
         );
       },
       texture: (descriptor, bytes, dimension = "2d") => {

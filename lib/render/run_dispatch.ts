@@ -2,30 +2,38 @@ import type { Run } from "../scene/frame_plan.ts";
 import { isBlended } from "../scene/render_state.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
+import { BIN_BYTES, type PixelLists } from "./pixel_lists.ts";
 import { clipTo, type Region } from "./regions.ts";
 
-/** Runs a pass of one run's material over the pixels that it may cover, or else over every blended fragment. */
+/** The `run` uniform of the shaders. */
+export function runUniform(run: Run, bin = 0, origin = [0, 0]): object {
+  return {
+    origin,
+    bin,
+    firstFace: 2 * run.firstTriangle,
+    faceCount: 2 * run.triangleCount,
+    isBlended: Number(isBlended(run.state)),
+    firstPart: run.parts[0],
+  };
+}
+
+/** Runs a pass of one run's material over what it shows, or over every pixel that it may cover. */
 export function dispatchRun(
   batch: Batch,
   entry: string,
-  { shader, bindings, state, bounds, parts, firstTriangle, triangleCount }: Run,
-  shared: Bindings & { readonly region: Region },
-  over: "pixels" | "fragments",
+  run: Run,
+  shared: Bindings & PixelLists & { readonly region: Region },
+  over: "shown" | "bounds",
   isNeeded = true,
 ): void {
-  const box = clipTo(shared.region, bounds);
+  const box = clipTo(shared.region, run.bounds);
   if (!box) return;
-  const run = {
-    origin: [box.x, box.y],
-    firstFace: 2 * firstTriangle,
-    faceCount: 2 * triangleCount,
-    isBlended: Number(isBlended(state)),
-    firstPart: parts[0],
-  };
-  const [x, y] = over === "fragments"
-    ? [shared.region.capacity / 64, 1]
-    : [Math.ceil(box.width / 8), Math.ceil(box.height / 8)];
-  const all = [shared, bindings, { run }];
-  if (isNeeded) batch.dispatch(shader.pass(entry), all, x, y);
-  else batch.skip(shader.pass(entry), all);
+  const bin = shared.bins.get(run);
+  const program = run.shader.pass(entry);
+  const all = [shared, run.bindings, { run: runUniform(run, bin, [box.x, box.y]) }];
+  if (!isNeeded) batch.skip(program, all);
+  else if (over === "bounds") {
+    batch.dispatch(program, all, Math.ceil(box.width / 8), Math.ceil(box.height / 8));
+  } else if (bin === undefined) batch.dispatch(program, all, shared.region.capacity / 64);
+  else batch.dispatchCounted(program, all, shared.lists, BIN_BYTES * bin);
 }

@@ -1,10 +1,10 @@
 import { displayUniform } from "../scene/display.ts";
 import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
-import { isBlended } from "../scene/render_state.ts";
 import type { Scene } from "../scene/scene.ts";
 import { narrowTarget } from "../scene/target.ts";
 import { digest } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
+import { listPixels } from "./pixel_lists.ts";
 import type { Region } from "./regions.ts";
 import { dispatchRun } from "./run_dispatch.ts";
 import { displacedVertices, shadingInputs } from "./shared_inputs.ts";
@@ -75,15 +75,17 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
 function shadeRuns(
   batch: Batch,
   plan: FramePlan,
-  { region, faces, fragments, heads }: Visibility,
+  visibility: Visibility,
   stale: ReadonlySet<Run>,
   { colors, counts, targets }: { colors: GPUBuffer; counts: GPUBuffer; targets?: Targets },
 ): void {
+  const { region, faces, fragments, heads } = visibility;
   const maps = Object.entries(targets?.textures ?? {})
     .map(([name, { view }]) => [`${name}Map`, view]);
   const shared = {
     ...shadingInputs(batch, plan),
     ...Object.fromEntries(maps),
+    ...listPixels(batch, plan, visibility),
     targetsOrigin: region.origin,
     region,
     faces: faces.view,
@@ -94,8 +96,7 @@ function shadeRuns(
   };
   batch.binder.startSection("shading");
   for (const run of plan.runs) {
-    const over = isBlended(run.state) ? "fragments" : "pixels";
-    dispatchRun(batch, "shade::shadeRun", run, shared, over, stale.has(run));
+    dispatchRun(batch, "shade::shadeRun", run, shared, "shown", stale.has(run));
   }
   if (region.capacity > 0) {
     const composite = sharedPass(plan.scene, "passes::composite::composite");

@@ -74,6 +74,7 @@ export function shadowMap(
     const fromLight = { vertices, view };
     const target = allocateTarget(allocator, DEPTH_FORMAT, view.size);
     const pass = batch.encoder.beginRenderPass({
+      label: "shadow",
       colorAttachments: [],
       depthStencilAttachment: clearedDepth(target),
     });

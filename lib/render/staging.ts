@@ -41,7 +41,7 @@ export class SmallReadbacks {
   /** Maps what has been reserved. Every batch that writes there must have been submitted. */
   fetch(): void {
     for (const { buffer, contents } of this.#open) {
-      contents.resolve(readStaged(buffer, (mapped) => mapped.slice()));
+      contents.resolve(readStaged(buffer, (mapped) => mapped.transfer()));
     }
     this.#open = [];
   }
@@ -51,7 +51,7 @@ export function stagingBuffer(device: GPUDevice, size: number): GPUBuffer {
   return device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
 }
 
-/** Waits for a staging buffer, copies out of it, and frees it. */
+/** Waits for a staging buffer, takes its bytes, and frees it. Deno's mapping is a copy already, so it can be transferred. */
 export async function readStaged(
   buffer: GPUBuffer,
   copy: (mapped: ArrayBuffer) => ArrayBuffer,

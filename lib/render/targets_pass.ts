@@ -3,6 +3,7 @@ import { targetOrder } from "../scene/draw_order.ts";
 import type { FramePlan } from "../scene/frame_plan.ts";
 import { roundUp } from "../wgsl/layout.ts";
 import type { Batch } from "./batch.ts";
+import { listPixels } from "./pixel_lists.ts";
 import type { ViewedTexture } from "./resource_cache.ts";
 import { dispatchRun } from "./run_dispatch.ts";
 import { shadingInputs } from "./shared_inputs.ts";
@@ -30,6 +31,7 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
     ];
     const shared = {
       ...shadingInputs(batch, plan),
+      ...listPixels(batch, plan, visibility),
       region,
       faces: faces.view,
       fragments,
@@ -41,8 +43,8 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
     batch.encoder.clearBuffer(words);
     batch.encoder.clearBuffer(nonFinite);
     const { surfaces, stamps } = targetOrder(plan.runs);
-    for (const run of surfaces) dispatchRun(batch, "targets::writeRun", run, shared, "pixels");
-    for (const run of stamps) dispatchRun(batch, "targets::stampRun", run, shared, "pixels");
+    for (const run of surfaces) dispatchRun(batch, "targets::writeRun", run, shared, "shown");
+    for (const run of stamps) dispatchRun(batch, "targets::stampRun", run, shared, "bounds");
 
     let offset = 0;
     const textures = TARGET_NAMES.map((name) => {

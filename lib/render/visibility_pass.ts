@@ -61,6 +61,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
     batch.encoder.clearBuffer(heads);
     const drawOpaque = (draws: readonly Draw[], loadOp: GPULoadOp): void => {
       const pass = batch.encoder.beginRenderPass({
+        label: "visibility",
         colorAttachments: [{
           view: faces.view,
           clearValue: [NO_FACE, 0, 0, 0],
@@ -93,6 +94,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
 
     if (order.blended.length > 0) {
       const pass = batch.encoder.beginRenderPass({
+        label: "blended",
         colorAttachments: [],
         depthStencilAttachment: { view: depth.view, depthReadOnly: true },
       });

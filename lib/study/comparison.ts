@@ -3,7 +3,7 @@
 import { z } from "zod";
 import type { ColorTarget } from "../assets/color_target.ts";
 import { cropped, type FloatImage } from "../assets/image.ts";
-import { wholeOf } from "../render/metrics/areas.ts";
+import { wholeOf } from "../render/rectangles.ts";
 import { type Exposures, findExposures, stopsOf } from "../render/metrics/exposures.ts";
 import { keyOf, type Side, sizeOf } from "../render/metrics/sides.ts";
 import {
@@ -211,15 +211,7 @@ export async function measure(
   for (const [role, count] of Object.entries(nonFinite)) {
     if (count > 0) throw new RangeError(`Cannot measure the ${role}: ${describeNonFinite(count)}.`);
   }
-  const values = valuesOf(tally, pairing.metrics);
-  const isSquared = pairing.metrics.includes("rmse") || pairing.metrics.includes("psnr");
-  const used = { ...tally, coverage: 0, squaredError: isSquared ? tally.squaredError : 0 };
-  if (!Object.values(used).every(Number.isFinite)) {
-    throw new RangeError(
-      "Cannot measure light this bright: its sums overflow float32. Scale it down.",
-    );
-  }
-  return { pairing, exposures, tally, values };
+  return { pairing, exposures, tally, values: valuesOf(tally, pairing.metrics) };
 }
 
 /** Throws if one side is a capture whose meshes show that it has another camera than the other side. */
@@ -239,7 +231,15 @@ export function meanOf(sum: number, count: number): number | null {
   return count > 0 ? sum / count : null;
 }
 
-function valuesOf(tally: Tally, metrics: readonly Metric[]): MetricValues {
+/** Sums that overflowed throw a `RangeError`. */
+export function valuesOf(tally: Tally, metrics: readonly Metric[]): MetricValues {
+  const isSquared = metrics.includes("rmse") || metrics.includes("psnr");
+  const used = { ...tally, coverage: 0, squaredError: isSquared ? tally.squaredError : 0 };
+  if (!Object.values(used).every(Number.isFinite)) {
+    throw new RangeError(
+      "Cannot measure light this bright: its sums overflow float32. Scale it down.",
+    );
+  }
   const squared = meanOf(tally.squaredError, tally.pixels);
   const all: MetricValues = {
     luminanceRatio: meanOf(tally.luminance, tally.referenceLuminance),

@@ -16,8 +16,11 @@ export interface Drawing {
 
 /** Draws a scene, and gives its faults. What cannot be drawn at all, such as a shader that does not compile, throws. */
 export async function draw(renderer: Renderer, scene: Scene): Promise<string[]> {
-  const count = await renderer.countNonFinite(scene);
-  return count === 0 ? [] : [describeNonFinite(count)];
+  return faultsOf(await renderer.countNonFinite(scene));
+}
+
+export function faultsOf(nonFinite: number): string[] {
+  return nonFinite === 0 ? [] : [describeNonFinite(nonFinite)];
 }
 
 export function describeNonFinite(count: number): string {

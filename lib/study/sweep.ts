@@ -1,12 +1,14 @@
 // Runs the steps of a sweep, many at a time.
 
 import { setImmediate } from "node:timers/promises";
+import { STEPS_AT_ONCE } from "../render/metrics/stepped_tally.ts";
+import type { Tally } from "../render/metrics/tally.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { messageOf } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
 import type { Supervision } from "../support/supervision.ts";
-import { ShaderError } from "../wgsl/shader_error.ts";
-import { type Comparable, meanOf, measure, type Measured, pair } from "./comparison.ts";
+import { type Comparable, meanOf, measure, pair, valuesOf } from "./comparison.ts";
+import type { Readings } from "./readings.ts";
 import { gridOf, type Step, stepAt } from "./sweep_axes.ts";
 import {
   appendRows,
@@ -16,15 +18,17 @@ import {
   type SweepHeader,
   type SweepRow,
 } from "./sweep_file.ts";
+import { isStepFault, parameterAxes, tallyTogether } from "./sweep_parameters.ts";
 import { sideId, type SweepPlan } from "./sweep_plan.ts";
+import { inWaves, type WaveSizes } from "./waves.ts";
 
-/** Steps go in waves that wait for the GPU once. A wave is sized to take about this long, so that a stop is soon seen. */
-const WAVE_MILLISECONDS = 400;
-const LARGEST_WAVE = 128;
+const SINGLE_STEPS: WaveSizes = { first: 1, multiple: 1, largest: 128 };
+/** On hardware, steps that are measured together take less time than the wait for them. */
+const JOINT_STEPS: WaveSizes = { first: 256, multiple: STEPS_AT_ONCE, largest: 4096 };
 
 /** Measures the steps that have no row yet. If the signal aborts, it gives the rows that have finished. */
 export async function runSweep(
-  renderer: Renderer,
+  readings: Readings,
   plan: SweepPlan,
   caption: string,
   { signal, onProgress }: Supervision,
@@ -42,21 +46,25 @@ export async function runSweep(
   const total = rows.length + waiting.length;
   onProgress?.(rows.length, total);
 
-  for (let size = 1; waiting.length > 0 && !signal?.aborted;) {
-    const start = performance.now();
+  const { renderer } = readings;
+  const record = async (steps: readonly number[], known?: Map<number, Tally>): Promise<void> => {
     const wave = await Promise.allSettled(
-      waiting.splice(0, size).map((index) => rowOf(renderer, plan, index)),
+      steps.map((index) => rowOf(renderer, plan, index, known?.get(index))),
     );
     const finished = wave.flatMap((one) => one.status === "fulfilled" ? one.value : []);
     if (file) await appendRows(file, finished);
     rows.push(...finished);
     for (const one of wave) if (one.status === "rejected") throw one.reason;
     onProgress?.(rows.length, total);
-    const fitting = Math.round(size * WAVE_MILLISECONDS / (performance.now() - start));
-    size = Math.max(1, Math.min(fitting, 4 * size, LARGEST_WAVE));
-    // Steps that fail before they reach the GPU never yield, and a signal is heard only between tasks.
-    await setImmediate();
-  }
+  };
+  if (parameterAxes(plan).length > 0) {
+    const sizes = renderer.gpu.isSoftware ? { ...JOINT_STEPS, first: STEPS_AT_ONCE } : JOINT_STEPS;
+    await inWaves(waiting, sizes, signal, async (steps) => {
+      const known = await tallyTogether(readings, plan, steps);
+      await record(steps.filter((step) => known.has(step)), known);
+      await inWaves(steps.filter((step) => !known.has(step)), SINGLE_STEPS, signal, record);
+    });
+  } else await inWaves(waiting, SINGLE_STEPS, signal, record);
   return { header, rows: rows.sort((a, b) => a.step - b.step) };
 }
 
@@ -98,37 +106,45 @@ async function confirmed(
   return rows;
 }
 
-/** What is wrong with a step is its reason. What may pass, such as a lost device or an unreadable reference, is thrown. */
-async function rowOf(renderer: Renderer, plan: SweepPlan, index: number): Promise<SweepRow> {
-  const sides = await sidesAt(plan, index);
-  const inputs = plan.file ? inputsOf(sides) : null;
+/**
+ * A step's row, from its tally if that is known. What is wrong with a step is its reason. What may
+ * pass, such as a lost device or an unreadable reference, is thrown.
+ */
+async function rowOf(
+  renderer: Renderer,
+  plan: SweepPlan,
+  index: number,
+  known?: Tally,
+): Promise<SweepRow> {
+  const sides = known && !plan.file ? undefined : await sidesAt(plan, index);
+  const inputs = plan.file ? inputsOf(sides!) : null;
   const row = (values: SweepRow["values"], reason: string | null): SweepRow => (
     { step: index, values, reason, inputs, adapter: renderer.gpu.adapter }
   );
   const invalid = (error: unknown): SweepRow =>
     row(plan.columns.map(() => null), messageOf(error).replace(/[\s✖]+/g, " "));
-  if ("error" in sides) return invalid(sides.error);
+  if (sides && "error" in sides) return invalid(sides.error);
   try {
-    const measured = await measure(
-      renderer,
-      pair(sides.reference, sides.test, plan.settings),
-      plan.settings.exposures,
+    const { settings, firstPairing: { metrics } } = plan;
+    const tally = known ??
+      (await measure(renderer, pair(sides!.reference, sides!.test, settings), settings.exposures))
+        .tally;
+    if (tally.pixels === 0) return invalid("No pixel that is measured shows the part.");
+    const values: Record<string, number | null> = valuesOf(tally, metrics);
+    return row(
+      plan.columns.map((name) =>
+        name in values ? values[name] : statisticOf(tally, name as keyof Tally)
+      ),
+      null,
     );
-    if (measured.tally.pixels === 0) return invalid("No pixel that is measured shows the part.");
-    const cells = cellsOf(measured);
-    return row(plan.columns.map((name) => cells[name]), null);
   } catch (error) {
-    if ([RangeError, TypeError, ShaderError].some((kind) => error instanceof kind)) {
-      return invalid(error);
-    }
+    if (isStepFault(error)) return invalid(error);
     throw error;
   }
 }
 
-function cellsOf({ tally, values }: Measured): Record<string, number | null> {
-  const { pixels, maxLuminance } = tally;
-  const means = (["luminance", "red", "green", "blue", "coverage"] as const).map((
-    name,
-  ) => [name, meanOf(tally[name], pixels)]);
-  return { ...values, ...Object.fromEntries(means), maxLuminance, pixels };
+function statisticOf(tally: Tally, name: keyof Tally): number | null {
+  return name === "pixels" || name === "maxLuminance"
+    ? tally[name]
+    : meanOf(tally[name], tally.pixels);
 }

@@ -44,6 +44,13 @@ function turned(point: Vec3, centre: Vec3, degrees: number): Vec3 {
   return [...vec3.rotateY([], point, centre, degrees * Math.PI / 180)] as unknown as Vec3;
 }
 
+const parametersSet = new WeakMap<Axis["change"], { name: string; options?: PartOptions }>();
+
+/** The parameter that an axis sets, if `axis.parameter` made it. */
+export function parameterOf({ change }: Axis): { name: string; options?: PartOptions } | undefined {
+  return parametersSet.get(change);
+}
+
 /** Makers of axes. */
 export const axis = {
   /** `count` evenly spaced numbers, with both ends. */
@@ -59,7 +66,9 @@ export const axis = {
   },
   /** A parameter, of some parts or under another name than the axis's. */
   parameter(name: string, values: readonly Parameter[], options?: PartOptions): Axis {
-    return { values, change: (value) => change.parameter(name, value as Parameter, options) };
+    const set = (value: AxisValue): Change => change.parameter(name, value as Parameter, options);
+    parametersSet.set(set, { name, options });
+    return { values, change: set };
   },
   /** Turns the main light about the vertical, anticlockwise from above, by so many degrees from where it is. */
   lightOrbit(degrees: readonly number[]): Axis<number> {

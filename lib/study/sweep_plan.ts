@@ -71,6 +71,8 @@ export interface SweepPlan {
   readonly shard: readonly [number, number];
   readonly file?: string;
   readonly referenceAt: (step: Step) => Promise<Comparable | undefined>;
+  /** False if a function gives each step its own. */
+  readonly hasOneReference: boolean;
   /** How its first step is measured. */
   readonly firstPairing: Pairing;
   readonly columns: readonly string[];
@@ -151,6 +153,7 @@ export async function planSweep(scene: Scene, options: SweepOptions): Promise<Sw
     shard,
     file,
     referenceAt,
+    hasOneReference: typeof reference !== "function",
     firstPairing,
     columns,
     hash,

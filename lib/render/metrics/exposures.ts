@@ -2,7 +2,8 @@
 
 import type { Bindings } from "../../wgsl/link.ts";
 import type { Renderer } from "../renderer.ts";
-import { areaOf, dispatchMetric, grown, overlapOf, tilesOf, wholeOf } from "./areas.ts";
+import { grown, overlapOf, wholeOf } from "../rectangles.ts";
+import { areaOf, dispatchMetric, tilesOf } from "./areas.ts";
 import { keptPixels, type Side, sizeOf } from "./sides.ts";
 
 /** `count` evenly spaced exposures, in stops. */

@@ -4,7 +4,8 @@ import type { Rectangle } from "../../scene/frame_plan.ts";
 import { RecentResults } from "../../support/memo.ts";
 import type { Bindings } from "../../wgsl/link.ts";
 import type { Batch } from "../batch.ts";
-import { areaOf, BLOCK, dispatchMetric, grown, planeOf } from "./areas.ts";
+import { grown } from "../rectangles.ts";
+import { areaOf, BLOCK, dispatchMetric, planeOf } from "./areas.ts";
 import type { Pixels } from "./sides.ts";
 
 /** An area of a tile, with both sides' pixels around it. */

@@ -11,7 +11,8 @@ import type { Batch } from "../batch.ts";
 import type { Painted, Painter } from "../painter.ts";
 import type { Region } from "../regions.ts";
 import { COLOR_BYTES, present } from "../shading_pass.ts";
-import { areaOf, dispatchMetric, overlapOf, planeOf, reduced } from "./areas.ts";
+import { overlapOf, reduced } from "../rectangles.ts";
+import { areaOf, dispatchMetric, planeOf } from "./areas.ts";
 
 /** A scene's light, or its picture, for which the scene may be supersampled. */
 export interface DrawnSide {

@@ -10,19 +10,8 @@ import { joinRegions } from "../regions.ts";
 import type { Renderer } from "../renderer.ts";
 import { Canvas, runKeysOf } from "../shading_pass.ts";
 import type { Bindings } from "../../wgsl/link.ts";
-import {
-  aligned,
-  areaOf,
-  BLOCK,
-  dispatchMetric,
-  grown,
-  hullOf,
-  overlapOf,
-  planeOf,
-  reduced,
-  tilesOf,
-  wholeOf,
-} from "./areas.ts";
+import { aligned, grown, hullOf, overlapOf, reduced, wholeOf } from "../rectangles.ts";
+import { areaOf, BLOCK, dispatchMetric, planeOf, tilesOf } from "./areas.ts";
 import { flipPlane, flipRadius, type FlipSettings, SSIM_RADIUS, ssimPlane } from "./filters.ts";
 import {
   keptPixels,
@@ -57,7 +46,7 @@ const SUMS = [
   ...["ssim", "flip", "unused", "unused"],
 ] as const;
 const PEAKS = ["maxLuminance", "maxAngle", "maxDeltaE", "maxFlip"] as const;
-const TALLY_BYTES = 4 * (SUMS.length + PEAKS.length);
+export const TALLY_BYTES = 4 * (SUMS.length + PEAKS.length);
 
 export type Tally = Readonly<Record<typeof SUMS[number] | typeof PEAKS[number], number>>;
 
@@ -96,19 +85,36 @@ export async function tallyOf(
   const { result, painter } = await renderer.paint((painter) =>
     Promise.all(
       tilesOf(sizeOf(job.test)).map((tile) =>
-        renderer.gpu.run((batch) => sumTile(batch, painter, job, tile))
+        renderer.gpu.run((batch) =>
+          batch.readBuffer(sumTile(batch, painter, job, tile), TALLY_BYTES)
+        )
       ),
     )
   );
-  const tiles = result.map(({ bytes }) => new Float32Array(bytes));
-  const tally = Object.fromEntries([
-    ...SUMS.map((name, i) => [name, tiles.reduce((sum, tile) => sum + tile[i], 0)]),
-    ...PEAKS.map((name, i) => [name, Math.max(...tiles.map((tile) => tile[SUMS.length + i]))]),
-  ]);
+  return { tally: joinTiles(result), nonFinite: nonFiniteOf(painter, job) };
+}
+
+/** The tally at one place in each tile's readback, for all the tiles together. */
+export function joinTiles(tiles: readonly Readback[], place = 0): Tally {
+  const all = tiles.map(({ bytes }) =>
+    new Float32Array(bytes, place * TALLY_BYTES, TALLY_BYTES / 4)
+  );
+  const tally: Record<string, number> = {};
+  SUMS.forEach((name, i) => tally[name] = all.reduce((sum, one) => sum + one[i], 0));
+  PEAKS.forEach((name, i) =>
+    tally[name] = all.reduce((most, one) => Math.max(most, one[SUMS.length + i]), -Infinity)
+  );
+  return tally as Tally;
+}
+
+export function nonFiniteOf(
+  painter: Painter,
+  job: Measurement,
+): { reference: number; test: number } {
   const [reference, test] = [job.reference, job.test].map((side) =>
     side && "scene" in side ? painter.nonFiniteIn(side.scene) : 0
   );
-  return { tally, nonFinite: { reference, test } };
+  return { reference, test };
 }
 
 /** One metric at every pixel of the image, and NaN where it has no value. */
@@ -151,7 +157,12 @@ function areaIn(tile: Rectangle, ...limits: (Rectangle | undefined)[]): Rectangl
 }
 
 /** Sums again only the blocks that may differ from the last like measurement's, which gives the same bits. */
-function sumTile(batch: Batch, painter: Painter, job: Measurement, tile: Rectangle): Readback {
+export function sumTile(
+  batch: Batch,
+  painter: Painter,
+  job: Measurement,
+  tile: Rectangle,
+): GPUBuffer {
   const [columns, rows] = [tile.width / BLOCK, tile.height / BLOCK];
   const canvas = batch.cache.get(
     `tallies ${Object.values(tile)}`,
@@ -173,7 +184,7 @@ function sumTile(batch: Batch, painter: Painter, job: Measurement, tile: Rectang
     dispatchMetric(batch, "tally::sumRows", bindings, [blocks[1], 1], [16, 1]);
     dispatchMetric(batch, "tally::sumTile", bindings, [1, 1]);
   }
-  return batch.readBuffer(tallies, TALLY_BYTES);
+  return tallies;
 }
 
 /** What all of a tile's sums depend on, and where each run of the test's shading can alter them. */
@@ -211,7 +222,7 @@ function boundsOfParts({ parts, region }: Measurement): Rectangle | undefined {
 }
 
 /** Draws both sides, filters `area` if there is one, and gives what `tallyAt` reads. */
-function prepare(
+export function prepare(
   batch: Batch,
   painter: Painter,
   job: Measurement,

@@ -1,7 +1,7 @@
 // From the regions of a frame to the tile that is measured.
 
 import package::metrics::tile::{area, Area, holds, indexIn, tile};
-import package::passes::region::{fragments, heads, pixelIndex, region};
+import package::passes::region::{faces, fragments, heads, pixelIndex, region};
 
 var<uniform> sourceArea: Area;
 var<uniform> gatheredArea: Area;
@@ -11,7 +11,6 @@ var<storage> picture: array<u32>;
 var<storage> byteValues: array<f32>;
 var<storage, read_write> gathered: array<vec4f>;
 
-var faces: texture_2d<u32>;
 // The first face of each part that is wanted, and how many it has.
 var<storage> faceSpans: array<vec2u>;
 var<storage, read_write> partMask: array<u32>;

@@ -53,12 +53,11 @@ fn angleOf(a: vec3f, b: vec3f) -> vec2f {
   return vec2f(select(angleBetween(first, second), 0.0, all(a == b)), 1.0);
 }
 
-fn tallyAt(pixel: vec2i) -> Tally {
-  let slot = indexIn(tile, pixel);
-  if !holds(scope, pixel) || (wanted.part == 1u && partMask[slot] == 0u) {
+// The metrics that need no neighbours, if the test has this colour at a pixel.
+fn pointTally(pixel: vec2i, test: vec4f) -> Tally {
+  if !holds(scope, pixel) || (wanted.part == 1u && partMask[indexIn(tile, pixel)] == 0u) {
     return Tally();
   }
-  let test = testAt(pixel);
   var one = Tally(vec4f(1.0, test.a, 0.0, 0.0), vec4f(test.rgb, luma(test.rgb)), vec4f(), vec4f(), vec4f());
   if wanted.reference == 1u {
     let truth = referenceAt(pixel).rgb;
@@ -74,16 +73,28 @@ fn tallyAt(pixel: vec2i) -> Tally {
     if wanted.deltaE == 1u && differs {
       one.errors.w = ciede2000(cielab(truth), cielab(test.rgb));
     }
-    if wanted.ssim == 1u && holds(grown(Area(vec2i(), imageSize), vec2i(-SSIM_RADIUS)), pixel) {
-      one.filtered.x = ssimValues[slot];
-      one.counts.w = 1.0;
-    }
-    if wanted.flip == 1u {
-      one.filtered.y = flipErrors[slot];
-    }
   }
-  one.peaks = vec4f(one.light.w, one.errors.zw, one.filtered.y);
+  one.peaks = vec4f(one.light.w, one.errors.zw, 0.0);
   return one;
+}
+
+fn tallyAt(pixel: vec2i) -> Tally {
+  let slot = indexIn(tile, pixel);
+  var one = pointTally(pixel, testAt(pixel));
+  let isCounted = one.counts.x > 0.0;
+  if wanted.ssim == 1u && isCounted && holds(grown(Area(vec2i(), imageSize), vec2i(-SSIM_RADIUS)), pixel) {
+    one.filtered.x = ssimValues[slot];
+    one.counts.w = 1.0;
+  }
+  if wanted.flip == 1u && isCounted {
+    one.filtered.y = flipErrors[slot];
+    one.peaks.w = one.filtered.y;
+  }
+  return one;
+}
+
+fn pixelInBlock(corner: vec2i, i: i32) -> vec2i {
+  return corner + vec2i(i & (BLOCK - 1), i / BLOCK);
 }
 
 fn blockSlot(place: vec2i) -> i32 {
@@ -99,7 +110,7 @@ fn sumBlocks(@builtin(global_invocation_id) id: vec3u) {
   }
   var sum = Tally();
   for (var i = 0; i < BLOCK * BLOCK; i++) {
-    sum = joined(sum, tallyAt(corner + vec2i(i & (BLOCK - 1), i / BLOCK)));
+    sum = joined(sum, tallyAt(pixelInBlock(corner, i)));
   }
   tallies[blockSlot((corner - tile.origin) / BLOCK)] = sum;
 }

@@ -17,6 +17,18 @@ fn isBehind(a: Fragment, b: Fragment) -> bool {
   return a.depth < b.depth || (a.depth == b.depth && a.face < b.face);
 }
 
+// In a pixel's list, the link to the fragment that lies next over another's, or over none. Zero at the top.
+fn nextAbove(head: u32, beneath: u32) -> u32 {
+  var next = 0u;
+  for (var link = head; link != 0u; link = fragments.items[link - 1u].next) {
+    let candidate = fragments.items[link - 1u];
+    if (beneath == 0u || isBehind(fragments.items[beneath - 1u], candidate)) && (next == 0u || isBehind(candidate, fragments.items[next - 1u])) {
+      next = link;
+    }
+  }
+  return next;
+}
+
 // The fragment at the head of a pixel's list blends the whole list, from the back.
 @compute @workgroup_size(64)
 fn composite(@builtin(global_invocation_id) id: vec3u) {
@@ -25,20 +37,8 @@ fn composite(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   var color = colors[beneathSlot(head)];
-  var blended = Fragment(0u, 0u, -1.0, 0u, 0u);
-  loop {
-    var next = 0u;
-    for (var link = head; link != 0u; link = fragments.items[link - 1u].next) {
-      let candidate = fragments.items[link - 1u];
-      if isBehind(blended, candidate) && (next == 0u || isBehind(candidate, fragments.items[next - 1u])) {
-        next = link;
-      }
-    }
-    if next == 0u {
-      break;
-    }
-    blended = fragments.items[next - 1u];
-    color = blend(color, colors[fragmentSlot(next - 1u)], blended.blending);
+  for (var link = nextAbove(head, 0u); link != 0u; link = nextAbove(head, link)) {
+    color = blend(color, colors[fragmentSlot(link - 1u)], fragments.items[link - 1u].blending);
   }
-  colors[blended.pixel] = color;
+  colors[fragments.items[id.x].pixel] = color;
 }

@@ -24,6 +24,8 @@ struct Fragments {
 }
 
 var<uniform> region: Region;
+// The nearest opaque face at each pixel.
+var faces: texture_2d<u32>;
 var<storage> fragments: Fragments;
 // For each pixel, where its list starts, in the form of Fragment.next.
 var<storage> heads: array<u32>;
@@ -40,6 +42,14 @@ fn fragmentSlot(fragment: u32) -> u32 {
 
 fn beneathSlot(head: u32) -> u32 {
   return fragmentSlot(region.capacity + head - 1u);
+}
+
+// Where a pixel's opaque colour lies.
+fn opaqueSlot(pixel: u32) -> u32 {
+  if region.capacity > 0u && heads[pixel] != 0u {
+    return beneathSlot(heads[pixel]);
+  }
+  return pixel;
 }
 
 fn isFragment(index: u32) -> bool {

@@ -5,9 +5,10 @@ import package::color::encodeSrgb;
 import package::draw::draw;
 import package::finite::isFinite;
 import package::material::targets;
+import package::passes::bins::listedPixel;
 import package::passes::raster::passesAlphaTest;
 import package::passes::region::{fragments, heads, pixelIndex, region};
-import package::passes::shade::{faces, run};
+import package::passes::shade::{isInRun, run};
 import package::quantise::{quantise, SmallFloats};
 import package::surface::surfaceAt;
 
@@ -44,10 +45,6 @@ fn stamped(beneath: vec3u, stamp: vec3u) -> vec3u {
   return (beneath & ~draw.stampMask) | (stamp & draw.stampMask);
 }
 
-fn isInRun(face: u32) -> bool {
-  return face - run.firstFace < run.faceCount;
-}
-
 // Of a stamp's fragments over a pixel, the one that a rasteriser would draw last.
 fn lastStamp(local: vec2u, pixel: vec2f) -> u32 {
   var last = -1;
@@ -76,15 +73,12 @@ fn storeBytes(local: vec2u, bytes: vec3u, areFinite: bool) {
   }
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(64)
 fn writeRun(@builtin(global_invocation_id) id: vec3u) {
-  let local = run.origin + id.xy;
-  if any(local >= region.size) {
-    return;
-  }
-  let face = textureLoad(faces, local, 0).x;
-  if isInRun(face) {
-    let texel = texelOf(face, vec2f(region.origin + local) + 0.5);
+  let listed = listedPixel(run.bin, id.x);
+  let local = listed.xy;
+  if isInRun(listed.z) {
+    let texel = texelOf(listed.z, vec2f(region.origin + local) + 0.5);
     let place = 2u * (local.y * rowTexels + local.x);
     words[place] = texel.rt0.x;
     words[place + 1u] = texel.rt0.y;

@@ -1,0 +1,58 @@
+import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
+import { NO_FACE } from "../scene/layers.ts";
+import { isBlended } from "../scene/render_state.ts";
+import type { Batch } from "./batch.ts";
+import { hullOf } from "./rectangles.ts";
+import { clipTo } from "./regions.ts";
+import type { Visibility } from "./visibility_pass.ts";
+
+/** As in `bins.wgsl`, whose last bin is for no face. */
+const BINS = 64;
+const STRIP = 16;
+export const BIN_BYTES = 32;
+
+/** A region's opaque pixels, sorted into bins by their run. */
+export interface PixelLists {
+  readonly lists: GPUBuffer;
+  readonly bins: ReadonlyMap<Run, number>;
+}
+
+export function listPixels(batch: Batch, plan: FramePlan, visibility: Visibility): PixelLists {
+  const { id, region, faces } = visibility;
+  const opaque = plan.runs.filter(({ state }) => !isBlended(state));
+  const share = Math.min(1, (BINS - 1) / opaque.length);
+  const bins = new Map(opaque.map((run, i) => [run, Math.floor(i * share)]));
+  const binEnds = new Uint32Array(BINS).fill(NO_FACE);
+  for (const [run, bin] of bins) binEnds[bin] = 2 * (run.firstTriangle + run.triangleCount);
+
+  const lists = batch.cache.get(`lists ${id} ${binEnds}`, (allocator) => {
+    const bytes = 4 * region.size[0] * region.size[1];
+    const filling = allocator.buffer(BIN_BYTES * BINS + 16 * Math.ceil(bytes / 16));
+    const [stretches, binCounts] = [
+      batch.scratch(bytes, "stretches"),
+      batch.scratch(4 * BINS, "bins"),
+    ];
+    const { x = 0, y = 0, width = 0, height = 0 } = hullOf(
+      opaque.flatMap(({ bounds }) => clipTo(region, bounds) ?? []),
+    ) ?? {};
+    const covered = [x, y, width, height];
+    const bindings = [{
+      region,
+      faces: faces.view,
+      covered,
+      binEnds,
+      binCounts,
+      stretches,
+      filling,
+    }];
+    const run = (entry: string, groupsX: number, groupsY: number): void =>
+      batch.dispatch(sharedPass(plan.scene, `passes::bins::${entry}`), bindings, groupsX, groupsY);
+    const groups = [Math.ceil(width / STRIP / 2), Math.ceil(height / 32)] as const;
+    batch.encoder.clearBuffer(binCounts);
+    run("countPixels", ...groups);
+    run("placeBins", 1, 1);
+    run("listPixels", ...groups);
+    return filling;
+  });
+  return { lists, bins };
+}
