@@ -98,6 +98,19 @@ function flipTaps(pixelsPerDegree: number): Float32Array {
   });
 }
 
+/** The same work, with what `nearness.wgsl` needs for filters that look so far. */
+export function withNearness(batch: Batch, work: Work, reach: number): Work {
+  const blocksOf = ({ width, height }: Rectangle): [number, number] =>
+    [width, height].map((side) => side / BLOCK + 2 * Math.ceil(reach / BLOCK)) as [number, number];
+  const [columns, rows] = blocksOf(work.tile);
+  const [blockDiffers, nearness] = ["differs", "nearness"].map((name) => batch.scratch(4 * columns * rows, name));
+  const bindings = { ...work.bindings, reach, nearness };
+  for (const entry of ["markDifferences", "markNearness"]) {
+    dispatchMetric(batch, `nearness::${entry}`, [bindings, { blockDiffers, markedNearness: nearness }], blocksOf(work.area));
+  }
+  return { ...work, bindings };
+}
+
 /** FLIP's error at each pixel of the area, in a plane of the tile. */
 export function flipPlane(
   batch: Batch,
@@ -113,19 +126,19 @@ export function flipPlane(
   const sides = ([[reference, referenceRows], [test, testRows]] as const)
     .map(([{ colors, area }, rows]) => ({ sourceColors: colors, sourceArea: areaOf(area), rows }));
 
-  (exposures?.map((stops) => 2 ** stops) ?? [0]).forEach((gain, i) => {
-    const exposure = { gain, isFirst: Number(i === 0) };
+  batch.encoder.clearBuffer(flipErrors);
+  for (const gain of exposures?.map((stops) => 2 ** stops) ?? [0]) {
     for (const side of sides) {
-      dispatchMetric(batch, "flip_filters::flipRows", [shared, side, { exposure }], [
+      dispatchMetric(batch, "flip_filters::flipRows", [shared, side, { gain }], [
         area.width / BLOCK,
         area.height + 2 * radius,
       ]);
     }
     dispatchMetric(batch, "flip_filters::flipColumns", [
       shared,
-      { exposure, referenceRows, testRows, flipErrors },
+      { referenceRows, testRows, flipErrors },
     ], [area.width, area.height / BLOCK]);
-  });
+  }
   return flipErrors;
 }
 

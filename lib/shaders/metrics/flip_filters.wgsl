@@ -2,6 +2,7 @@
 // invocation makes eight neighbouring results from one reading of what they share.
 
 import package::metrics::flip::{colorError, flipError, opponentOf, toneMapped};
+import package::metrics::nearness::{FEEDS_FILTER, IS_FILTERED, nearnessAt};
 import package::metrics::tile::{area, Area, BLOCK, capped, clamped, grown, holds, indexIn, tile};
 
 // A number for each of BLOCK pixels in a line.
@@ -33,14 +34,9 @@ struct Filtered {
   pointY: Eight,
 }
 
-struct Exposure {
-  // Zero for a picture, which is not tone mapped.
-  gain: f32,
-  isFirst: u32,
-}
-
 var<uniform> radius: i32;
-var<uniform> exposure: Exposure;
+// Zero for a picture, which is not tone mapped.
+var<uniform> gain: f32;
 var<storage> taps: array<Filters>;
 var<storage> sourceColors: array<vec4f>;
 var<uniform> sourceArea: Area;
@@ -50,6 +46,13 @@ var<storage> referenceRows: array<f32>;
 var<storage> testRows: array<f32>;
 var<storage, read_write> flipErrors: array<f32>;
 
+fn exposed(color: vec3f) -> vec3f {
+  if gain > 0.0 {
+    return toneMapped(color * gain);
+  }
+  return color;
+}
+
 fn rowSlot(pixel: vec2i) -> i32 {
   return indexIn(grown(tile, vec2i(0, radius)), pixel) >> 3u;
 }
@@ -58,13 +61,13 @@ fn rowSlot(pixel: vec2i) -> i32 {
 fn flipRows(@builtin(global_invocation_id) id: vec3u) {
   let wanted = grown(area, vec2i(0, radius));
   let first = wanted.origin + vec2i(id.xy) * vec2i(BLOCK, 1);
-  if !holds(wanted, first) {
+  if !holds(wanted, first) || nearnessAt(first) < FEEDS_FILTER {
     return;
   }
   var sum = Filters();
   for (var i = 0; i < BLOCK + 2 * radius; i++) {
     let color = capped(sourceColors[indexIn(sourceArea, clamped(first + vec2i(i - radius, 0)))]).rgb;
-    let opponent = opponentOf(select(color, toneMapped(color * exposure.gain), exposure.gain > 0.0));
+    let opponent = opponentOf(exposed(color));
     let tap = taps[i];
     sum.achromatic += tap.achromatic * opponent.x;
     sum.redGreen += tap.redGreen * opponent.y;
@@ -120,7 +123,7 @@ fn featuresIn(pixels: Filtered, k: i32) -> vec2f {
 @compute @workgroup_size(8, 8)
 fn flipColumns(@builtin(global_invocation_id) id: vec3u) {
   let first = area.origin + vec2i(id.xy) * vec2i(1, BLOCK);
-  if !holds(area, first) {
+  if !holds(area, first) || nearnessAt(first) < IS_FILTERED {
     return;
   }
   let a = filteredColumn(false, first);
@@ -128,6 +131,6 @@ fn flipColumns(@builtin(global_invocation_id) id: vec3u) {
   for (var k = 0; k < BLOCK; k++) {
     let error = flipError(colorError(opponentIn(a, k), opponentIn(b, k)), featuresIn(a, k), featuresIn(b, k));
     let slot = indexIn(tile, first + vec2i(0, k));
-    flipErrors[slot] = select(max(error, flipErrors[slot]), error, exposure.isFirst == 1u);
+    flipErrors[slot] = max(error, flipErrors[slot]);
   }
 }

@@ -1,6 +1,7 @@
 // Wang, Bovik, Sheikh and Simoncelli, "Image Quality Assessment: From Error Visibility to Structural Similarity".
 
 import package::color::luma;
+import package::metrics::nearness::{FEEDS_FILTER, IS_FILTERED, nearnessAt};
 import package::metrics::tile::{area, grown, holds, indexIn, referenceAt, signalOf, testAt, tile};
 
 const SSIM_RADIUS = 5;
@@ -48,7 +49,7 @@ fn ssimLumas(@builtin(global_invocation_id) id: vec3u) {
 fn ssimRows(@builtin(global_invocation_id) id: vec3u) {
   let wanted = grown(area, vec2i(0, SSIM_RADIUS));
   let pixel = wanted.origin + vec2i(id.xy);
-  if !holds(wanted, pixel) {
+  if !holds(wanted, pixel) || nearnessAt(pixel) < FEEDS_FILTER {
     return;
   }
   let centre = lumas[slotOf(pixel)];
@@ -62,6 +63,10 @@ fn ssimRows(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn ssimColumns(@builtin(global_invocation_id) id: vec3u) {
   let pixel = area.origin + vec2i(id.xy);
+  if nearnessAt(pixel) < IS_FILTERED {
+    ssimValues[indexIn(tile, pixel)] = 1.0;
+    return;
+  }
   let centre = rowMoments[slotOf(pixel)].xy;
   var sum = vec4f();
   for (var i = 0; i <= 2 * SSIM_RADIUS; i++) {
