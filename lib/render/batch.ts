@@ -18,6 +18,7 @@ export interface Tools {
   readonly pipelines: Pipelines;
   readonly binder: Binder;
   readonly smallReadbacks: SmallReadbacks;
+  readonly isSoftware: boolean;
 }
 
 /** GPU work that is submitted together, and waited for once. */
@@ -32,6 +33,8 @@ export class Batch {
   readonly #staging: GPUBuffer[] = [];
   readonly #readbacks = new Map<Readback, () => Promise<ArrayBuffer>>();
   #computePass?: GPUComputePassEncoder;
+  /** What the open pass has been given, and need not be given again. */
+  #set?: { pass: object; compiled: object; groups: GPUBindGroup[] };
 
   constructor(private readonly tools: Tools) {
     this.cache = tools.cache;
@@ -51,14 +54,16 @@ export class Batch {
     this.#prepareDispatch(program, bindings).dispatchWorkgroups(groupsX, groupsY);
   }
 
-  /** The same, with counts of workgroups that the GPU has written to a buffer. */
+  /** The same, over as many workgroups as the GPU has written to a buffer, or over the most that those can be. */
   dispatchCounted(
     program: Program,
     bindings: readonly Bindings[],
-    counts: GPUBuffer,
-    offset: number,
+    { buffer, offset, most }: { buffer: GPUBuffer; offset: number; most: number },
   ): void {
-    this.#prepareDispatch(program, bindings).dispatchWorkgroupsIndirect(counts, offset);
+    const pass = this.#prepareDispatch(program, bindings);
+    // Hardware ends an idle workgroup at no cost, and each indirect count has to be validated.
+    if (this.tools.isSoftware) pass.dispatchWorkgroupsIndirect(buffer, offset);
+    else pass.dispatchWorkgroups(most);
   }
 
   /** Stands in for a dispatch that is not needed, so that later ones keep their bind groups. */
@@ -74,7 +79,6 @@ export class Batch {
     bindings: readonly Bindings[],
   ): void {
     const compiled = this.tools.pipelines.raster(program, state);
-    pass.setPipeline(compiled.pipeline);
     this.#bind(pass, compiled, bindings);
   }
 
@@ -142,7 +146,6 @@ export class Batch {
   #prepareDispatch(program: Program, bindings: readonly Bindings[]): GPUComputePassEncoder {
     const compiled = this.tools.pipelines.compute(program);
     const pass = this.#computePass ??= this.#encoder.beginComputePass();
-    pass.setPipeline(compiled.pipeline);
     this.#bind(pass, compiled, bindings);
     return pass;
   }
@@ -158,14 +161,20 @@ export class Batch {
     return readback;
   }
 
-  #bind(
-    pass: GPUBindingCommandsMixin,
-    compiled: Pipeline<unknown>,
+  #bind<P>(
+    pass: GPUBindingCommandsMixin & { setPipeline(pipeline: P): void },
+    compiled: Pipeline<P>,
     bindings: readonly Bindings[],
   ): void {
-    this.pipelinesUsed.add(compiled);
-    compiled.linked.groups.forEach((resources, i) =>
-      pass.setBindGroup(i, this.binder.group(compiled.layouts[i], resources, bindings))
-    );
+    if (this.#set?.pass !== pass || this.#set.compiled !== compiled) {
+      this.#set = { pass, compiled, groups: [] };
+      this.pipelinesUsed.add(compiled);
+      pass.setPipeline(compiled.pipeline);
+    }
+    const { groups } = this.#set;
+    compiled.linked.groups.forEach((resources, i) => {
+      const group = this.binder.group(compiled.layouts[i], resources, bindings);
+      if (groups[i] !== group) pass.setBindGroup(i, groups[i] = group);
+    });
   }
 }

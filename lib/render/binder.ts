@@ -21,19 +21,37 @@ interface Arena {
   used: number;
 }
 
+/** A GPU resource, and a text that is the same whenever the resource is. */
+interface Bound {
+  readonly resource: GPUBindingResource;
+  readonly id: string;
+}
+
 let lastId = 0;
-const idOf = memoByIdentity((_: object) => ++lastId);
+const idOf = memoByIdentity((_: object) => `${++lastId} `);
 const packedOnce = memoByIdentity(({ type, name }: Resource) =>
   memoByIdentity((value: object) => pack(type, value, name))
 );
+
+function whole(given: GPUBuffer | GPUTextureView | GPUSampler): Bound {
+  return { resource: given instanceof GPUBuffer ? { buffer: given } : given, id: idOf(given) };
+}
+
+function valueOf(name: string, bindings: readonly Bindings[]): unknown {
+  for (let i = bindings.length - 1; i >= 0; i--) {
+    const value = bindings[i][name];
+    if (value !== undefined) return value;
+  }
+  throw new ReferenceError(`Cannot run the shader: nothing is bound to ${name}.`);
+}
 
 /** Turns plain values into GPU resources. */
 export class Binder {
   readonly #arenas: Arena[] = [];
   readonly #groups = new RecentResults<GPUBindGroup>(1024);
   readonly #samplers = new RecentResults<GPUSampler>(256);
-  /** What this batch has placed in the arenas, so that draws share their uniforms. */
-  readonly #placed = new Map<unknown, Map<string, GPUBufferBinding>>();
+  /** What this section of the batch has made of each value, by name, so that draws share their uniforms. */
+  readonly #bound = new Map<string, Map<unknown, Bound>>();
   /** The arena from which this section of the batch fills. */
   #firstArena = 0;
   /** How many bind groups have been made. */
@@ -47,49 +65,43 @@ export class Binder {
     resources: readonly Resource[],
     bindings: readonly Bindings[],
   ): GPUBindGroup {
-    let key = `${idOf(layout)}`;
-    const entries = resources.map((wanted, binding) => {
-      const resource = this.#resource(wanted, bindings);
-      key += "buffer" in resource
-        ? ` ${idOf(resource.buffer)}+${resource.offset}+${resource.size}`
-        : ` ${idOf(resource)}`;
-      return { binding, resource };
-    });
+    let key = idOf(layout);
+    for (const wanted of resources) key += this.#find(wanted, bindings).id;
     return this.#groups.get(key, () => {
       this.groupsMade++;
+      const entries = resources.map((wanted, binding) => ({
+        binding,
+        resource: this.#find(wanted, bindings).resource,
+      }));
       return this.device.createBindGroup({ layout, entries });
     });
   }
 
   /** Takes the room in the arenas that `group` would. */
   reserve(resources: readonly Resource[], bindings: readonly Bindings[]): void {
-    for (const wanted of resources) if (wanted.space !== "handle") this.#resource(wanted, bindings);
+    for (const wanted of resources) if (wanted.space !== "handle") this.#find(wanted, bindings);
   }
 
-  #resource(resource: Resource, bindings: readonly Bindings[]): GPUBindingResource {
-    const { name, type, space } = resource;
-    const value = bindings.findLast((group) => Object.hasOwn(group, name))?.[name];
-    if (value === undefined) {
-      throw new ReferenceError(`Cannot run the shader: nothing is bound to ${name}.`);
-    }
-    if (value instanceof GPUBuffer) return { buffer: value };
-    if (value instanceof GPUTextureView) return value;
-    if (space === "handle") {
-      return type.kind === "sampler"
-        ? this.#sampler(value as Sampler)
-        : this.texture(value as Texture).view;
-    }
+  #find(resource: Resource, bindings: readonly Bindings[]): Bound {
+    const value = valueOf(resource.name, bindings);
+    const known = this.#bound.get(resource.name) ??
+      this.#bound.getOrInsert(resource.name, new Map());
+    return known.get(value) ?? known.getOrInsert(value, this.#make(resource, value));
+  }
 
-    const places = this.#placed.get(value) ?? this.#placed.set(value, new Map()).get(value)!;
-    if (!places.has(name)) {
-      const isFixed = typeof value === "object" && Object.isFrozen(value);
-      const data = isFixed ? packedOnce(resource)(value!) : pack(type, value, name);
-      places.set(
-        name,
-        data.byteLength <= SMALL_BYTES ? this.#place(data) : { buffer: this.upload(data) },
+  #make(resource: Resource, value: unknown): Bound {
+    const { name, type, space } = resource;
+    if (value instanceof GPUBuffer || value instanceof GPUTextureView) return whole(value);
+    if (space === "handle") {
+      return whole(
+        type.kind === "sampler"
+          ? this.#sampler(value as Sampler)
+          : this.texture(value as Texture).view,
       );
     }
-    return places.get(name)!;
+    const isFixed = typeof value === "object" && Object.isFrozen(value);
+    const data = isFixed ? packedOnce(resource)(value!) : pack(type, value, name);
+    return data.byteLength <= SMALL_BYTES ? this.#place(data) : whole(this.upload(data));
   }
 
   /** A cached buffer with these contents. */
@@ -109,7 +121,7 @@ export class Binder {
   /** Places what follows in an arena of its own, so that it lies alike whichever passes came before. */
   startSection(section: keyof typeof FIRST_ARENAS): void {
     this.#firstArena = FIRST_ARENAS[section];
-    this.#placed.clear();
+    this.#bound.clear();
   }
 
   /** Sends the arenas. The queue orders this after every earlier batch's use of them. */
@@ -121,10 +133,10 @@ export class Binder {
       arena.used = 0;
     }
     this.#firstArena = 0;
-    this.#placed.clear();
+    this.#bound.clear();
   }
 
-  #place(data: ArrayBufferView): GPUBufferBinding {
+  #place(data: ArrayBufferView): Bound {
     const size = data.byteLength;
     const find = (): Arena | undefined =>
       this.#arenas.find(({ used }, i) => i >= this.#firstArena && used + size <= ARENA_BYTES);
@@ -141,7 +153,10 @@ export class Binder {
     const offset = arena.used;
     arena.bytes.set(bytesOf(data), offset);
     arena.used += roundUp(size, ALIGNMENT);
-    return { buffer: arena.buffer, offset, size };
+    return {
+      resource: { buffer: arena.buffer, offset, size },
+      id: `${offset}+${size}@${idOf(arena.buffer)}`,
+    };
   }
 
   /** The cached GPU texture with this one's contents. */

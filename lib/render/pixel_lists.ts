@@ -15,6 +15,8 @@ export const BIN_BYTES = 32;
 export interface PixelLists {
   readonly lists: GPUBuffer;
   readonly bins: ReadonlyMap<Run, number>;
+  /** How many each bin can hold, by the bounds of its runs. */
+  readonly mostPixels: readonly number[];
 }
 
 export function listPixels(batch: Batch, plan: FramePlan, visibility: Visibility): PixelLists {
@@ -23,36 +25,50 @@ export function listPixels(batch: Batch, plan: FramePlan, visibility: Visibility
   const share = Math.min(1, (BINS - 1) / opaque.length);
   const bins = new Map(opaque.map((run, i) => [run, Math.floor(i * share)]));
   const binEnds = new Uint32Array(BINS).fill(NO_FACE);
-  for (const [run, bin] of bins) binEnds[bin] = 2 * (run.firstTriangle + run.triangleCount);
-
-  const lists = batch.cache.get(`lists ${id} ${binEnds}`, (allocator) => {
-    const bytes = 4 * region.size[0] * region.size[1];
-    const filling = allocator.buffer(BIN_BYTES * BINS + 16 * Math.ceil(bytes / 16));
-    const [stretches, binCounts] = [
-      batch.scratch(bytes, "stretches"),
-      batch.scratch(4 * BINS, "bins"),
-    ];
-    const { x = 0, y = 0, width = 0, height = 0 } = hullOf(
-      opaque.flatMap(({ bounds }) => clipTo(region, bounds) ?? []),
-    ) ?? {};
-    const covered = [x, y, width, height];
-    const bindings = [{
-      region,
-      faces: faces.view,
-      covered,
-      binEnds,
-      binCounts,
-      stretches,
-      filling,
-    }];
-    const run = (entry: string, groupsX: number, groupsY: number): void =>
-      batch.dispatch(sharedPass(plan.scene, `passes::bins::${entry}`), bindings, groupsX, groupsY);
-    const groups = [Math.ceil(width / STRIP / 2), Math.ceil(height / 32)] as const;
-    batch.encoder.clearBuffer(binCounts);
-    run("countPixels", ...groups);
-    run("placeBins", 1, 1);
-    run("listPixels", ...groups);
-    return filling;
+  const boxes = opaque.map(({ bounds }) => clipTo(region, bounds));
+  const mostPixels: number[] = [];
+  opaque.forEach((run, i) => {
+    const [bin, box] = [bins.get(run)!, boxes[i]];
+    binEnds[bin] = 2 * (run.firstTriangle + run.triangleCount);
+    const most = (mostPixels[bin] ?? 0) + (box ? box.width * box.height : 0);
+    mostPixels[bin] = Math.min(most, region.size[0] * region.size[1]);
   });
-  return { lists, bins };
+
+  const lists = batch.cache.get(
+    `lists ${id} ${binEnds.subarray(0, mostPixels.length).join()}`,
+    (allocator) => {
+      const bytes = 4 * region.size[0] * region.size[1];
+      const filling = allocator.buffer(BIN_BYTES * BINS + 16 * Math.ceil(bytes / 16));
+      const [stretches, binCounts] = [
+        batch.scratch(bytes, "stretches"),
+        batch.scratch(4 * BINS, "bins"),
+      ];
+      const { x = 0, y = 0, width = 0, height = 0 } =
+        hullOf(boxes.filter((box) => box !== undefined)) ?? {};
+      const covered = [x, y, width, height];
+      const bindings = [{
+        region,
+        faces: faces.view,
+        covered,
+        binEnds,
+        binCounts,
+        stretches,
+        filling,
+      }];
+      const run = (entry: string, groupsX: number, groupsY: number): void =>
+        batch.dispatch(
+          sharedPass(plan.scene, `passes::bins::${entry}`),
+          bindings,
+          groupsX,
+          groupsY,
+        );
+      const groups = [Math.ceil(width / STRIP / 2), Math.ceil(height / 32)] as const;
+      batch.encoder.clearBuffer(binCounts);
+      run("countPixels", ...groups);
+      run("placeBins", 1, 1);
+      run("listPixels", ...groups);
+      return filling;
+    },
+  );
+  return { lists, bins, mostPixels };
 }

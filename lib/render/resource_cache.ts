@@ -49,18 +49,21 @@ export class ResourceCache {
   peek<T>(key: string): T | undefined {
     const entry = this.#entries.get(key);
     if (!entry) return undefined;
-    entry.usedIn = this.#batch;
-    this.#entries.delete(key);
-    this.#entries.set(key, entry);
+    if (entry.usedIn !== this.#batch) {
+      entry.usedIn = this.#batch;
+      this.#entries.delete(key);
+      this.#entries.set(key, entry);
+    }
     return entry.value as T;
   }
 
+  /** A key's first word says what kind of thing it holds. */
   get<T>(key: string, make: (allocator: Allocator) => T): T {
     const held = this.peek<T>(key);
     if (held !== undefined) return held;
     const allocations: Allocation[] = [];
     try {
-      const value = make(this.#allocator(allocations));
+      const value = make(this.#allocator(key.split(" ", 1)[0], allocations));
       this.#entries.set(key, { value, allocations, usedIn: this.#batch });
       this.#madeInBatch.push(key);
       for (const { bytes } of allocations) this.#bytes += bytes;
@@ -100,12 +103,14 @@ export class ResourceCache {
     for (const { resource } of [...held, ...this.#spares]) resource.destroy();
   }
 
-  #allocator(allocations: Allocation[]): Allocator {
+  /** A spare serves only the same purpose again, so that the same bind groups keep coming round. */
+  #allocator(kind: string, allocations: Allocation[]): Allocator {
     const take = <R extends GPUBuffer | GPUTexture>(
-      shape: string,
+      form: string,
       bytes: number,
       create: () => R,
     ): R => {
+      const shape = `${kind} ${allocations.length} ${form}`;
       const index = this.#spares.findIndex((spare) => spare.shape === shape);
       const allocation = index < 0
         ? { shape, bytes, resource: create() }

@@ -35,5 +35,8 @@ export function dispatchRun(
   else if (over === "bounds") {
     batch.dispatch(program, all, Math.ceil(box.width / 8), Math.ceil(box.height / 8));
   } else if (bin === undefined) batch.dispatch(program, all, shared.region.capacity / 64);
-  else batch.dispatchCounted(program, all, shared.lists, BIN_BYTES * bin);
+  else {
+    const most = Math.ceil(shared.mostPixels[bin] / 64);
+    batch.dispatchCounted(program, all, { buffer: shared.lists, offset: BIN_BYTES * bin, most });
+  }
 }

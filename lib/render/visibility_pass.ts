@@ -40,13 +40,16 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
     `visibility ${plan.keys.visibility} ${region.origin} ${region.size} ${region.capacity}`;
   return batch.cache.get(key, (allocator) => {
     const faces = allocateTarget(allocator, FACE_FORMAT, region.size);
-    const depth = allocateTarget(allocator, DEPTH_FORMAT, region.size);
+    const depth = scratchTarget(batch, DEPTH_FORMAT, region.size);
     const fragments = allocator.buffer(4 * (1 + FRAGMENT_WORDS * Math.max(region.capacity, 1)));
     const heads = allocator.buffer(region.capacity > 0 ? 4 * region.size[0] * region.size[1] : 4);
     const order = drawOrder(plan.runs.filter(({ bounds }) => clipTo(region, bounds)));
     // A pass cannot read the faces that it draws to, so the second one gets a copy of the first's.
-    const stencilSize = order.second.length > 0 ? region.size : [1, 1];
-    const stencilFaces = allocateTarget(allocator, FACE_FORMAT, stencilSize);
+    const stencilFaces = scratchTarget(
+      batch,
+      FACE_FORMAT,
+      order.second.length > 0 ? region.size : [1, 1],
+    );
     const shared = {
       ...plan.bindings,
       vertices: displacedVertices(batch, plan).vertices,
@@ -73,7 +76,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
       for (
         const draw of joinRuns(
           draws,
-          (one) => one.isTested ? undefined : JSON.stringify(opaqueState(one)),
+          (one) => one.isTested ? undefined : Object.values(opaqueState(one)).join(),
         )
       ) {
         const program = draw.isTested
@@ -113,6 +116,17 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
     }
     return { id: ++drawings, region, faces, fragments, heads };
   });
+}
+
+function scratchTarget(
+  batch: Batch,
+  format: GPUTextureFormat,
+  size: readonly number[],
+): ViewedTexture {
+  return batch.cache.get(
+    `target ${format} ${size}`,
+    (allocator) => allocateTarget(allocator, format, size),
+  );
 }
 
 function facing({ state, isMirrored }: Run): Pick<RasterState, "cullMode" | "frontFace"> {

@@ -6,6 +6,7 @@ import type { ColorSpace } from "../assets/srgb.ts";
 import { checkTexture, COLOR_SPACE_SCHEMA, type Texture } from "../assets/texture.ts";
 import { checked } from "../support/checked.ts";
 import { frozen } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import type { Loose } from "../support/types.ts";
 import { parseFunction } from "../wgsl/rewrite.ts";
 import { type Camera, CAMERA_SCHEMA } from "./camera.ts";
@@ -74,13 +75,15 @@ function onParts(edit: MaterialEdit | PoseEdit, options: PartOptions = {}): Chan
   return single({ ...edit, ...checked(PARTS, options, `change the ${edit.kind}`) });
 }
 
+const partialOf = memoByIdentity((schema: z.ZodReadonly<z.ZodObject>) => schema.unwrap().partial());
+
 /** The fields that were given, checked. One that is undefined counts as not given. */
 function fieldsOf<S extends z.ZodObject>(
   schema: z.ZodReadonly<S>,
   given: object,
   what: string,
 ): Partial<z.infer<S>> {
-  const parsed = checked(schema.unwrap().partial(), given, `change the ${what}`);
+  const parsed = checked(partialOf(schema), given, `change the ${what}`);
   const entries = Object.entries(parsed).filter(([, value]) => value !== undefined);
   if (entries.length === 0) throw new TypeError(`Cannot change the ${what}: no field is given.`);
   return Object.fromEntries(entries) as Partial<z.infer<S>>;

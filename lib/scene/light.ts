@@ -1,6 +1,8 @@
 import { vec3 } from "gl-matrix";
 import { z } from "zod";
 import { DEFAULT_ROWS, ROWS_SCHEMA } from "../assets/probes.ts";
+import { frozen } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { unit } from "./camera.ts";
 import { VEC3_SCHEMA } from "./pose.ts";
 
@@ -29,11 +31,10 @@ export const LIGHT_DEFAULTS: Light = {
 };
 
 /** The `light` and `probe` uniforms of the shaders. */
-export function lightUniforms(
-  { direction, color, intensity, irradiance }: Light,
-): Record<string, object> {
-  return {
-    light: { direction: unit(direction), color: vec3.scale([], color, intensity) },
-    probe: { rows: irradiance },
-  };
-}
+export const lightUniforms: (light: Light) => Record<string, object> = memoByIdentity(
+  ({ direction, color, intensity, irradiance }) =>
+    frozen({
+      light: { direction: unit(direction), color: vec3.scale([], color, intensity) },
+      probe: { rows: irradiance },
+    }),
+);

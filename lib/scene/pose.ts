@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Model, ModelNode } from "../assets/model.ts";
 import { frozen } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
-import { geometryOf } from "./geometry.ts";
+import { geometryOf, type Joint } from "./geometry.ts";
 
 export const VEC3_SCHEMA = z.tuple([z.number(), z.number(), z.number()]).readonly();
 
@@ -34,7 +34,8 @@ function own<T>(record: Readonly<Record<string, T>>, name: string): T | undefine
 }
 
 export function transformIn(pose: Pose, node: ModelNode): Transform {
-  const { translation, rotation, scale } = { ...node, ...own(pose.nodes, node.name) };
+  const { translation = node.translation, rotation = node.rotation, scale = node.scale } =
+    own(pose.nodes, node.name) ?? {};
   return { translation, rotation, scale };
 }
 
@@ -44,19 +45,32 @@ export function morphWeightsIn(model: Model, pose: Pose, mesh: number): readonly
 }
 
 export function matrixOf({ translation, rotation, scale }: Transform): mat4 {
-  return mat4.fromRotationTranslationScale([], quat.normalize([], rotation), translation, scale);
+  return mat4.fromRotationTranslationScale(
+    blankMatrix(),
+    quat.normalize([], rotation),
+    translation,
+    scale,
+  );
 }
 
-const worldsByModel = memoByIdentity((nodes: Model["nodes"]) =>
-  memoByIdentity((pose: Pose) => {
+const worldsByModel = memoByIdentity((nodes: Model["nodes"]) => {
+  const saved = nodes.map(matrixOf);
+  return memoByIdentity((pose: Pose) => {
     const worlds: mat4[] = [];
-    for (const node of nodes) {
-      const local = matrixOf(transformIn(pose, node));
-      worlds.push(node.parent < 0 ? local : mat4.multiply(local, worlds[node.parent], local));
-    }
+    nodes.forEach((node, i) => {
+      const local = own(pose.nodes, node.name) ? matrixOf(transformIn(pose, node)) : saved[i];
+      worlds.push(
+        node.parent < 0 ? local : mat4.multiply(blankMatrix(), worlds[node.parent], local),
+      );
+    });
     return worlds;
-  })
-);
+  });
+});
+
+/** Every matrix of a pose is a full list of doubles, so the code that multiplies them stays specialised. */
+function blankMatrix(): number[] {
+  return [NaN, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+}
 
 /** Each node's matrix to the world. */
 export function worldsOf({ nodes }: Model, pose: Pose): readonly mat4[] {
@@ -78,28 +92,17 @@ export function poseModel(model: Model, poseOf: (mesh: number) => Pose = () => S
   const palette = new Float32Array(jointCount * 16);
   const weights = ranges.map((_, mesh) => morphWeightsIn(model, poseOf(mesh), mesh));
 
-  // A skinned vertex is a weighted mean of points, each inside its joint's moved box.
+  const corners = new Float64Array(jointCount * 24);
   const hulls = ranges.map(({ joints, firstJoint, morphReach }, mesh) => {
     const worlds = worldsOf(model, poseOf(mesh));
     const margin = morphReach.reduce(
       (sum, reach, i) => sum + reach * Math.abs(weights[mesh][i]),
       0,
     );
-    const hull = new Float64Array(joints.length * 24);
-    let at = 0;
-    joints.forEach(({ node, inverseBind, box }, i) => {
-      const start = (firstJoint + i) * 16;
-      palette.set(inverseBind ? mat4.multiply([], worlds[node], inverseBind) : worlds[node], start);
-      for (let corner = 0; corner < 8; corner++) {
-        const x = corner & 1 ? box[3] + margin : box[0] - margin;
-        const y = corner & 2 ? box[4] + margin : box[1] - margin;
-        const z = corner & 4 ? box[5] + margin : box[2] - margin;
-        for (let m = start; m < start + 3; m++) {
-          hull[at++] = palette[m] * x + palette[m + 4] * y + palette[m + 8] * z + palette[m + 12];
-        }
-      }
-    });
-    return hull;
+    joints.forEach((joint, i) =>
+      placeJoint(joint, worlds[joint.node], margin, firstJoint + i, palette, corners)
+    );
+    return corners.subarray(firstJoint * 24, (firstJoint + joints.length) * 24);
   });
   const mirrored = ranges.map(({ firstJoint }) =>
     mat4.determinant(palette.subarray(firstJoint * 16, firstJoint * 16 + 16)) < 0
@@ -112,23 +115,54 @@ export function poseModel(model: Model, poseOf: (mesh: number) => Pose = () => S
   };
 }
 
+/** Writes a joint's matrix, and its box's moved corners. A skinned vertex is a weighted mean of points inside those. */
+function placeJoint(
+  { inverseBind, box }: Joint,
+  world: mat4,
+  margin: number,
+  index: number,
+  palette: Float32Array,
+  corners: Float64Array,
+): void {
+  const start = 16 * index;
+  for (let i = 0; i < 16; i++) {
+    const row = i & 3, column = i & 12;
+    palette[start + i] = inverseBind
+      ? inverseBind[column] * world[row] + inverseBind[column + 1] * world[row + 4] +
+        inverseBind[column + 2] * world[row + 8] + inverseBind[column + 3] * world[row + 12]
+      : world[i];
+  }
+  for (let corner = 0, at = 24 * index; corner < 8; corner++) {
+    const x = corner & 1 ? box[3] + margin : box[0] - margin;
+    const y = corner & 2 ? box[4] + margin : box[1] - margin;
+    const z = corner & 4 ? box[5] + margin : box[2] - margin;
+    for (let m = start; m < start + 3; m++) {
+      corners[at++] = palette[m] * x + palette[m + 4] * y + palette[m + 8] * z + palette[m + 12];
+    }
+  }
+}
+
 /** The box around some hulls after a projective transform, or undefined if they reach behind it. */
 export function boundsOf(
   hulls: readonly Float64Array[],
-  m: ArrayLike<number>,
+  matrix: ArrayLike<number>,
 ): { min: number[]; max: number[] } | undefined {
   const [min, max] = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
-  for (const hull of hulls) {
-    for (let at = 0; at < hull.length; at += 3) {
-      const x = hull[at], y = hull[at + 1], z = hull[at + 2];
-      const w = m[3] * x + m[7] * y + m[11] * z + m[15];
-      if (w <= 0) return undefined;
-      for (let axis = 0; axis < 3; axis++) {
-        const value = (m[axis] * x + m[axis + 4] * y + m[axis + 8] * z + m[axis + 12]) / w;
-        if (value < min[axis]) min[axis] = value;
-        if (value > max[axis]) max[axis] = value;
+  const [m3, m7, m11, m15] = [matrix[3], matrix[7], matrix[11], matrix[15]];
+  for (let axis = 0; axis < 3; axis++) {
+    const m0 = matrix[axis], m4 = matrix[axis + 4], m8 = matrix[axis + 8], m12 = matrix[axis + 12];
+    let low = Infinity, high = -Infinity;
+    for (const hull of hulls) {
+      for (let at = 0; at < hull.length; at += 3) {
+        const x = hull[at], y = hull[at + 1], z = hull[at + 2];
+        const w = m3 * x + m7 * y + m11 * z + m15;
+        if (w <= 0) return undefined;
+        const value = (m0 * x + m4 * y + m8 * z + m12) / w;
+        if (value < low) low = value;
+        if (value > high) high = value;
       }
     }
+    [min[axis], max[axis]] = [low, high];
   }
   return { min, max };
 }
