@@ -5,6 +5,7 @@ import { castsDisplaced, type ShadowPlan } from "../scene/shadow_plan.ts";
 import { strideOf } from "../wgsl/layout.ts";
 import { type Bindings, link } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
+import { cornerIndicesOf } from "./corner_indices.ts";
 import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT } from "./pipelines.ts";
 import type { Allocator, ViewedTexture } from "./resource_cache.ts";
@@ -71,14 +72,14 @@ export function shadowMap(
     const vertices = castsDisplaced(casters)
       ? displacedVertices(batch, plan).vertices
       : posedVertices(batch, plan);
-    const fromLight = { vertices, view };
+    const { corners, vertexTriangles } = cornerIndicesOf(plan.geometry);
+    const fromLight = { vertices, vertexTriangles, view };
     const target = allocateTarget(allocator, DEPTH_FORMAT, view.size);
     const pass = batch.encoder.beginRenderPass({
       label: "shadow",
       colorAttachments: [],
       depthStencilAttachment: clearedDepth(target),
     });
-    pass.setIndexBuffer(batch.binder.upload(plan.geometry.bindings.indices), "uint32");
     const region = { crop: [1, 1, 0, 0], origin: [0, 0], size: view.size, capacity: 0 };
 
     for (
@@ -95,8 +96,11 @@ export function shadowMap(
         frontFace: run.isMirrored ? "cw" : "ccw",
       } as const;
       batch.prepareDraw(pass, program, state, [plan.bindings, run.bindings, fromLight, { region }]);
-      if (isSolid) pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
-      else pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
+      pass.setIndexBuffer(
+        batch.binder.upload(isSolid ? plan.geometry.bindings.indices : corners),
+        "uint32",
+      );
+      pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
     }
     pass.end();
     return target;

@@ -3,6 +3,7 @@ import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { NO_FACE } from "../scene/layers.ts";
 import { hashOf } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
+import { cornerIndicesOf } from "./corner_indices.ts";
 import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT, type RasterState } from "./pipelines.ts";
 import { clipTo, type Region } from "./regions.ts";
@@ -50,8 +51,10 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
       FACE_FORMAT,
       order.second.length > 0 ? region.size : [1, 1],
     );
+    const { corners, vertexTriangles } = cornerIndicesOf(plan.geometry);
     const shared = {
       ...plan.bindings,
+      vertexTriangles,
       vertices: displacedVertices(batch, plan).vertices,
       region,
       fragments,
@@ -73,6 +76,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         }],
         depthStencilAttachment: { ...clearedDepth(depth), depthLoadOp: loadOp },
       });
+      pass.setIndexBuffer(batch.binder.upload(corners), "uint32");
       for (
         const draw of joinRuns(
           draws,
@@ -83,7 +87,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
           ? draw.shader.pass("raster::placeCorner", "raster::recordTested")
           : sharedPass(plan.scene, "passes::raster::placeCorner", "passes::raster::recordOpaque");
         batch.prepareDraw(pass, program, opaqueState(draw), [shared, draw.bindings]);
-        pass.draw(draw.triangleCount * 3, 1, draw.firstTriangle * 3);
+        pass.drawIndexed(draw.triangleCount * 3, 1, draw.firstTriangle * 3);
       }
       pass.end();
     };
@@ -101,6 +105,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         colorAttachments: [],
         depthStencilAttachment: { view: depth.view, depthReadOnly: true },
       });
+      pass.setIndexBuffer(batch.binder.upload(corners), "uint32");
       const program = sharedPass(
         plan.scene,
         "passes::raster::placeCorner",
@@ -110,7 +115,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         // The shader tests depth itself, since a late test would not undo what it has stored.
         const state = { ...facing(run), depthCompare: "always", depthWrite: false } as const;
         batch.prepareDraw(pass, program, state, [shared, run.bindings]);
-        pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
+        pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
       }
       pass.end();
     }

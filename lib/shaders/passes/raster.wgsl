@@ -18,6 +18,8 @@ struct FragmentSink {
   items: array<Fragment>,
 }
 
+// The triangle that starts at each vertex. An index past these stands for a triangle's first corner.
+var<storage> vertexTriangles: array<u32>;
 var opaqueDepth: texture_depth_2d;
 // The faces that were nearest before any part with a stencil test was drawn.
 var stencilFaces: texture_2d<u32>;
@@ -29,11 +31,18 @@ fn placeVertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   return clipPosition(vertex);
 }
 
-// Drawing without an index buffer tells each corner its triangle, and needs no optional feature.
+// A flat value is the first corner's, so that one names its triangle, with no optional feature.
 @vertex
-fn placeCorner(@builtin(vertex_index) corner: u32) -> Corner {
-  let clip = clipPosition(indices[corner]);
-  return Corner(vec4f(clip.xy * region.crop.xy + clip.w * region.crop.zw, clip.zw), corner / 3u);
+fn placeCorner(@builtin(vertex_index) index: u32) -> Corner {
+  var vertex = index;
+  var triangle = index - arrayLength(&vertexTriangles);
+  if index < arrayLength(&vertexTriangles) {
+    triangle = vertexTriangles[index];
+  } else {
+    vertex = indices[3u * triangle];
+  }
+  let clip = clipPosition(vertex);
+  return Corner(vec4f(clip.xy * region.crop.xy + clip.w * region.crop.zw, clip.zw), triangle);
 }
 
 fn faceOf(corner: Corner, isFront: bool) -> u32 {
