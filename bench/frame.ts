@@ -1,15 +1,14 @@
-import { applyChanges, change, type Frame, type Lab, type Scene } from "@twinshade/lab";
+import { change, type Frame } from "@twinshade/lab";
 import { quat } from "gl-matrix";
-import { type Row, timeInTurns } from "./row.ts";
-import { openThree } from "./three_peer.ts";
+import { type Row, timeRow } from "./row.ts";
+import { type Stage, timeLongJobs } from "./stage.ts";
 
-/** Whole frames at 1080p with a 2048² shadow map, each in a pose that was never drawn before. */
-export async function benchFrame(lab: Lab, start: Scene): Promise<Row> {
-  const isSoftware = lab.adapter.includes("software");
-  const count = isSoftware ? 20 : 200;
-  const scene = applyChanges(start, change.size(1920, 1080), change.light({ shadowMapSize: 2048 }));
-  const three = await openThree(scene);
+const FRAMES = 200;
 
+/** Draws the stage with the whole model turned. No two steps have one pose. */
+export function turners(
+  { lab, scene, three }: Stage,
+): { drawOurs(step: number): Promise<Frame>; drawPeer(step: number): void } {
   const { nodes, skins, meshes } = scene.model;
   const node = skins[0]?.joints[0] ?? meshes[0].node;
   const turned = (step: number): [number, number, number, number] =>
@@ -21,19 +20,31 @@ export async function benchFrame(lab: Lab, start: Scene): Promise<Row> {
     ];
   const drawOurs = (step: number): Promise<Frame> =>
     lab.render(scene, change.pose({ nodes: { [nodes[node].name]: { rotation: turned(step) } } }));
+  const drawPeer = (step: number): void => {
+    three.turn(node, turned(step));
+    three.draw();
+  };
+  return { drawOurs, drawPeer };
+}
 
+/** Whole frames, each in a pose that was never drawn before. */
+export async function benchFrame(stage: Stage): Promise<Row> {
+  const { three, isSoftware } = stage;
+  const { drawOurs, drawPeer } = turners(stage);
   let [ourStep, peerStep] = [0, 0];
-  const [ours, peer] = (await timeInTurns(
-    () => Promise.all(Array.from({ length: count }, () => drawOurs(++ourStep))),
-    () => {
-      for (let i = 0; i < count; i++) three.draw(node, turned(++peerStep));
+  const times = await timeLongJobs(
+    stage,
+    { count: FRAMES, few: 8 },
+    (count) => Promise.all(Array.from({ length: count }, () => drawOurs(++ourStep))),
+    (count) => {
+      for (let i = 0; i < count; i++) drawPeer(++peerStep);
       return three.finish();
     },
-  )).map((time) => time / count);
+  );
 
   const pictures: ArrayLike<number>[][] = [];
   for (const step of [-1.5, 1.5]) {
-    three.draw(node, turned(step));
+    drawPeer(step);
     pictures.push([(await (await drawOurs(step)).linear()).data, await three.read()]);
   }
   const [[ourLeft, peerLeft], [ourRight, peerRight]] = pictures;
@@ -50,13 +61,12 @@ export async function benchFrame(lab: Lab, start: Scene): Promise<Row> {
       `The renderers did not draw the same moving model: their outlines differ by ${disagreement}, and the poses by ${movement}.`,
     );
   }
-  return {
-    name: "1080p frame, pose changed, beside three.js (ms)",
-    ours,
-    peer,
-    ratio: peer / ours,
-    target: isSoftware ? 1 : 2,
-  };
+  drawPeer(0);
+  return timeRow(
+    "frame, pose changed, beside three.js",
+    times.map((time) => time / FRAMES),
+    isSoftware ? 1 : 2,
+  );
 }
 
 /** Of the pixels that either RGBA image covers, the share that only one does. */

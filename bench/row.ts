@@ -5,20 +5,33 @@ export interface Row {
   readonly ours: number;
   readonly peer: number;
   readonly ratio: number;
-  readonly target: number;
+  /** Null where the ratio is only reported. */
+  readonly target: number | null;
 }
 
-const ROUNDS = 5;
+/** A row of two times. */
+export function timeRow(name: string, [ours, peer]: readonly number[], target: number | null): Row {
+  return { name: `${name} (ms)`, ours, peer, ratio: peer / ours, target };
+}
 
-/** The median milliseconds of each job. They take turns, after one round to warm up. */
+/** The median milliseconds of each job. They take turns for five rounds, after one to warm up. */
 export async function timeInTurns(...jobs: (() => unknown)[]): Promise<number[]> {
+  await timeRounds(1, jobs);
+  return await timeRounds(5, jobs);
+}
+
+/** The same for so many rounds, with none to warm up. */
+export async function timeRounds(
+  rounds: number,
+  jobs: readonly (() => unknown)[],
+): Promise<number[]> {
   const times = jobs.map((): number[] => []);
-  for (let round = 0; round <= ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     for (const [i, job] of jobs.entries()) {
       const start = performance.now();
       await job();
-      if (round > 0) times[i].push(performance.now() - start);
+      times[i].push(performance.now() - start);
     }
   }
-  return times.map((samples) => samples.sort((a, b) => a - b)[ROUNDS >> 1]);
+  return times.map((samples) => samples.sort((a, b) => a - b)[rounds >> 1]);
 }
