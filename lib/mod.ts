@@ -5,11 +5,6 @@
  * @module
  */
 
-/** Observable Plot, whose marks `lab.chart` takes. */
-export * as Plot from "@observablehq/plot";
-/** arquero, the library of every table here. */
-export * as aq from "arquero";
-
 export type { Animation } from "./assets/animation.ts";
 export { bindTexture, type Mapping, type TextureBinding } from "./assets/binding.ts";
 export type { ColorTarget } from "./assets/color_target.ts";
@@ -124,6 +119,7 @@ export type { FitPlan, FitRow } from "./study/fit.ts";
 export type { FreeParameter } from "./study/free_parameters.ts";
 export type { MeasuredOptions, MeasuredPoints } from "./study/measured_points.ts";
 export type { ResidualRow } from "./study/trial.ts";
+export { aq, Plot } from "./support/libraries.ts";
 export { bootstrapMean, type BootstrapOptions, type Interval } from "./support/statistics.ts";
 export type { Supervision } from "./support/supervision.ts";
 export type { Precision } from "./twin/code.ts";

@@ -23,13 +23,11 @@ const UPPER_BOUNDS = Float64Array.from(
   { length: 256 },
   (_, byte) => decodeSrgb((byte + 0.5) / 255),
 );
-const FIRST_BYTES = Uint8Array.from(
-  { length: STEPS + 1 },
-  (_, step) => UPPER_BOUNDS.findIndex((bound) => step / STEPS < bound),
-);
+const FIRST_BYTES = new Uint8Array(STEPS + 1);
+UPPER_BOUNDS.forEach((bound, byte) => FIRST_BYTES.fill(byte + 1, Math.ceil(bound * STEPS)));
 
 /** The sRGB byte nearest to a linear value from 0 to 1. */
 export function srgbByte(linear: number): number {
   const byte = FIRST_BYTES[linear * STEPS | 0];
-  return linear < UPPER_BOUNDS[byte] ? byte : byte + 1;
+  return byte + +(linear >= UPPER_BOUNDS[byte]);
 }

@@ -1,9 +1,8 @@
-import * as Plot from "@observablehq/plot";
-import { ColumnTable } from "arquero";
 import type { Source } from "../study/source.ts";
+import { aq, Plot } from "../support/libraries.ts";
 import { unknownName } from "../support/names.ts";
 import type { ColorDomain, Figure } from "./figure.ts";
-import { document, formatNumber, svg } from "./markup.ts";
+import { formatNumber, svg, theDocument } from "./markup.ts";
 import { FAINT_INK, FONT_FAMILY, page, wrap } from "./page.ts";
 import { MORE_SERIES, SERIES } from "./palette.ts";
 import { plotFigure } from "./plot_figure.ts";
@@ -36,7 +35,7 @@ type Drawn = ReturnType<typeof Plot.plot>;
 
 /** A plot as an SVG element to nest in a page. */
 export function nestedPlot(options: Plot.PlotOptions): Drawn {
-  const plot = Plot.plot({ ...options, document });
+  const plot = Plot.plot({ ...options, document: theDocument() });
   // Plot's style sheet is meant for a web page, and would resize a nested plot.
   plot.querySelector("style")?.remove();
   plot.setAttribute("font-family", FONT_FAMILY);
@@ -127,7 +126,7 @@ function keyOf(scale?: Plot.Scale): (readonly [label: string, color: string])[] 
 function checkValues(marks: Plot.Markish[], plot: Drawn): void {
   for (const mark of (marks as unknown[]).flat(Infinity) as (MarkParts | null)[]) {
     const { data, channels = {} } = mark ?? {};
-    const rows = data instanceof ColumnTable ? data.objects({ limit: 1 }) : data;
+    const rows = data instanceof aq.ColumnTable ? data.objects({ limit: 1 }) : data;
     if (!Array.isArray(rows) || rows.length === 0) continue;
     for (const { value } of Object.values(channels)) {
       if (typeof value !== "string" || rows.some((row) => value in Object(row))) continue;

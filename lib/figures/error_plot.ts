@@ -1,5 +1,5 @@
-import * as Plot from "@observablehq/plot";
 import { BASELINE, type ExperimentData, type SummaryRow } from "../study/experiment.ts";
+import { Plot } from "../support/libraries.ts";
 import { nestedPlot } from "./chart.ts";
 import type { Figure } from "./figure.ts";
 import { percent, svg } from "./markup.ts";

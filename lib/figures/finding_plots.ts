@@ -1,9 +1,9 @@
 // Charts of factorials, fits and diagnoses.
 
-import * as Plot from "@observablehq/plot";
 import type { DiagnosisData } from "../study/diagnosis.ts";
 import type { FactorialData } from "../study/factorial.ts";
 import type { FitData } from "../study/fit.ts";
+import { Plot } from "../support/libraries.ts";
 import { quantile } from "../support/statistics.ts";
 import { chartFigure, type ChartOptions } from "./chart.ts";
 import type { Figure } from "./figure.ts";

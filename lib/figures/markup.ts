@@ -1,7 +1,11 @@
-import { parseHTML } from "linkedom";
+import { linkedom } from "../support/libraries.ts";
+
+let made: Document | undefined;
 
 /** The document in which plots, sheets and tables are built, so that text is escaped for us. */
-export const document: Document = parseHTML("<!doctype html><html><body></body></html>").document;
+export function theDocument(): Document {
+  return made ??= linkedom.parseHTML("<!doctype html><html><body></body></html>").document;
+}
 
 export const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
@@ -12,7 +16,7 @@ export function svg(
   attributes: Attributes,
   ...children: (Element | string)[]
 ): Element {
-  return filled(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
+  return filled(theDocument().createElementNS(SVG_NAMESPACE, tag), attributes, children);
 }
 
 export function html(
@@ -20,7 +24,7 @@ export function html(
   attributes: Attributes,
   ...children: (Element | string)[]
 ): Element {
-  return filled(document.createElement(tag), attributes, children);
+  return filled(theDocument().createElement(tag), attributes, children);
 }
 
 function filled(element: Element, attributes: Attributes, children: (Element | string)[]): Element {

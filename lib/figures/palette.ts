@@ -1,5 +1,5 @@
-import * as Plot from "@observablehq/plot";
 import type { Image } from "../assets/image.ts";
+import { Plot } from "../support/libraries.ts";
 
 /** Three sRGB bytes. */
 export type Bytes = readonly number[];

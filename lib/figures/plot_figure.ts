@@ -1,5 +1,5 @@
-import { DOMParser } from "linkedom";
 import type { Source } from "../study/source.ts";
+import { linkedom } from "../support/libraries.ts";
 import { type ColorDomain, Figure } from "./figure.ts";
 import { fontFaceRule, readFaces } from "./fonts.ts";
 import { pageToPng } from "./page.ts";
@@ -26,7 +26,7 @@ export async function plotFigure(
 
 /** A plot's elements, without its font. */
 export function parseSvg(source: string): Element {
-  const { documentElement } = new DOMParser().parseFromString(source, "image/svg+xml");
+  const { documentElement } = new linkedom.DOMParser().parseFromString(source, "image/svg+xml");
   const root = documentElement as unknown as Element;
   root.querySelector("style")?.remove();
   return root;

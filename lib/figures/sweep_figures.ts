@@ -1,6 +1,5 @@
 // A sweep as a contact sheet, and as a plot.
 
-import * as Plot from "@observablehq/plot";
 import { z } from "zod";
 import type { Renderer } from "../render/renderer.ts";
 import type { Source } from "../study/source.ts";
@@ -8,6 +7,7 @@ import { type AxisValue, type Grid, stepAt, stepCount, valuesAt } from "../study
 import { listSteps, type SweepData } from "../study/sweep_file.ts";
 import type { SweepPlan } from "../study/sweep_plan.ts";
 import { checked } from "../support/checked.ts";
+import { Plot } from "../support/libraries.ts";
 import { unknownName } from "../support/names.ts";
 import { spread } from "../support/ranges.ts";
 import { chartFigure } from "./chart.ts";

@@ -1,9 +1,10 @@
-import * as aq from "arquero";
+import type { ColumnTable } from "arquero";
 import type { Source } from "../study/source.ts";
+import { aq } from "../support/libraries.ts";
 import type { ColorDomain } from "./figure.ts";
 
 /** An arquero table. */
-export type Table = aq.ColumnTable;
+export type Table = ColumnTable;
 
 /** What a table holds, and the frames that it was measured on. */
 export interface TableOrigin {

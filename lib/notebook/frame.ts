@@ -1,5 +1,4 @@
 import { dirname, extname } from "node:path";
-import { ColumnTable } from "arquero";
 
 import { encodePng } from "../assets/files/png.ts";
 import { writeTexture } from "../assets/files/texture_file.ts";
@@ -44,6 +43,7 @@ import {
 } from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
+import { aq } from "../support/libraries.ts";
 import { outlastedByCell } from "../support/stop.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
@@ -194,7 +194,7 @@ export class Frame implements Drawing {
     table: string | Table | readonly object[],
     options?: MeasuredOptions,
   ): Promise<MeasuredPoints> {
-    const rows = table instanceof ColumnTable ? table.objects() : table;
+    const rows = table instanceof aq.ColumnTable ? table.objects() : table;
     return readMeasuredPoints(await this.#readings.surveyor(this.scene), rows, options);
   }
 

@@ -1,10 +1,10 @@
 import { cpus } from "node:os";
-import { ColumnTable } from "arquero";
 import { z } from "zod";
 import { cropped } from "../../assets/image.ts";
 import { IN_SOFTWARE } from "../../render/adapter.ts";
 import { isForeign, type Source } from "../../study/source.ts";
 import { checked } from "../../support/checked.ts";
+import { aq } from "../../support/libraries.ts";
 import { unknownName } from "../../support/names.ts";
 import { checkpoint, type Supervision } from "../../support/supervision.ts";
 import { VERSION } from "../../support/version.ts";
@@ -134,7 +134,9 @@ function checkNames(
   }
   const columns = Object.entries(items).flatMap(([key, item]) => {
     if (item instanceof Figure) return [];
-    if (item instanceof ColumnTable) return item.columnNames().map((column) => `${key}.${column}`);
+    if (item instanceof aq.ColumnTable) {
+      return item.columnNames().map((column) => `${key}.${column}`);
+    }
     throw new TypeError(`Cannot export ${key}: it is not a frame, a figure or a table.`);
   });
   for (const key of Object.keys(captions)) {

@@ -1,6 +1,6 @@
 // A table as CSV, Markdown and LaTeX.
 
-import * as aq from "arquero";
+import { aq } from "../../support/libraries.ts";
 import { formatNumber } from "../markup.ts";
 import type { Table } from "../tables.ts";
 import { escapeLatex, escapeMarkdown, latexNumber } from "./escape.ts";

@@ -1,6 +1,6 @@
 // Every kind of value that shows itself, and how it is recognised.
 
-import { ColumnTable } from "arquero";
+import type { ColumnTable } from "arquero";
 import type { Animation, Track } from "../../assets/animation.ts";
 import type { TextureBinding } from "../../assets/binding.ts";
 import type { FloatImage, Image } from "../../assets/image.ts";
@@ -21,6 +21,7 @@ import type { Point } from "../../study/points.ts";
 import type { TermField } from "../../study/term_field.ts";
 import type { TextureComparison } from "../../study/texture_comparison.ts";
 import type { TwinCheck } from "../../study/twin_check.ts";
+import { aq } from "../../support/libraries.ts";
 import type { ShaderFiles } from "../../wgsl/modules.ts";
 import { CapturedFrame } from "../captured_frame.ts";
 import { Comparison } from "../comparison.ts";
@@ -271,7 +272,7 @@ const ROW_FIELDS = [
 
 const STUDIES = [
   told<ColumnTable>(
-    instanceOf(ColumnTable),
+    (value) => "columnNames" in value && instanceOf(aq.ColumnTable)(value),
     (table) => isTermList(table) ? termBlocks(table) : captioned(table),
   ),
   told(instanceOf(Result), ({ summary }: Result) => captioned(summary)),

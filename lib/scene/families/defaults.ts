@@ -57,7 +57,8 @@ export function lookupTable(
 ): TextureBinding {
   const data = new Uint8ClampedArray(width * height * 4).fill(255);
   for (let i = 0; i < width * height; i++) {
-    data.set(bytesAt(i % width, Math.floor(i / width)), 4 * i);
+    const bytes = bytesAt(i % width, Math.floor(i / width));
+    for (let k = 0; k < bytes.length; k++) data[4 * i + k] = bytes[k];
   }
   const image = { width, height, data: new Uint8Array(data.buffer) };
   return bindTexture(textureOf(image, { colorSpace, mips: false }), CLAMPED);

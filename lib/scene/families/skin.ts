@@ -15,7 +15,7 @@ import {
 const NEUTRAL_LUT = lookupTable(
   [1024, 32],
   "srgb",
-  (x, y) => [x % 32, 31 - y, x >> 5].map((step) => 255 * step / 31),
+  (x, y) => [255 * (x % 32) / 31, 255 * (31 - y) / 31, 255 * (x >> 5) / 31],
 );
 
 const SLOTS = {
