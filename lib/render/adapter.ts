@@ -1,3 +1,4 @@
+import { hasVulkanDevice } from "./adapter_probe.ts";
 import { installers, MANUAL_INSTALL, useCachedLavapipe } from "./lavapipe.ts";
 
 /** How the name of a software adapter ends. */
@@ -27,7 +28,8 @@ async function prepareDriver(): Promise<void> {
   if (!Deno.env.has("DENO_WEBGPU_BACKEND")) Deno.env.set("DENO_WEBGPU_BACKEND", "vulkan");
   // Mesa's device chooser only prints noise where there is no desktop.
   if (!Deno.env.has("XDG_RUNTIME_DIR")) Deno.env.set("NODEVICE_SELECT", "1");
-  if (await hasAdapter() || useCachedLavapipe()) return;
+  if (Deno.env.get("DENO_WEBGPU_BACKEND") !== "vulkan") return;
+  if (hasVulkanDevice() || useCachedLavapipe()) return;
 
   for (const { description, install } of installers(Deno.uid() === 0, Deno.env.get("PATH") ?? "")) {
     console.error(
@@ -36,15 +38,4 @@ async function prepareDriver(): Promise<void> {
     if (await install()) return;
   }
   throw new Error(`Cannot find a GPU adapter. For a software one, run: ${MANUAL_INSTALL}`);
-}
-
-function hasAdapter(): Promise<boolean> {
-  const worker = new Worker(new URL("./adapter_probe.ts", import.meta.url), { type: "module" });
-  return new Promise<boolean>((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error(`Cannot ask for a GPU adapter: ${event.message}`));
-    };
-  }).finally(() => worker.terminate());
 }

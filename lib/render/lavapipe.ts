@@ -23,8 +23,17 @@ export function useCachedLavapipe(): boolean {
     "VK_DRIVER_FILES",
     join(DRIVER.folder, "share/vulkan/icd.d", `lvp_icd.${Deno.build.arch}.json`),
   );
-  loader ??= Deno.dlopen(join(DRIVER.folder, "lib/libvulkan.so.1"), {});
+  loader ??= Deno.dlopen(loaderPath(), {});
   return true;
+}
+
+/** What another program needs, beyond this one's variables, to use the same driver. */
+export function loaderEnvironment(): Record<string, string> {
+  return loader ? { LD_PRELOAD: loaderPath() } : {};
+}
+
+function loaderPath(): string {
+  return join(DRIVER.folder, "lib/libvulkan.so.1");
 }
 
 /** The installers that this machine offers, those that leave the system alone first. */
