@@ -4,7 +4,7 @@ import { axesRows, WORLD_AXES } from "../assets/cube.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
 import { frozen, hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
-import type { Shader } from "../wgsl/clone.ts";
+import { programOf, type Shader } from "../wgsl/clone.ts";
 import { instrument } from "../wgsl/instrument.ts";
 import { membersRead, resourcesOf } from "../wgsl/link.ts";
 import type { MappedText } from "../wgsl/mapped_text.ts";
@@ -64,7 +64,7 @@ export class MaterialShader {
   #probeModules?: Modules;
 
   constructor(readonly shader: Shader, readonly roles: readonly Role[]) {
-    this.program = new Program(shader.modules, shader.entries);
+    this.program = programOf(shader);
     refuseFragmentOnly(this.program);
     this.program.entries.forEach((fn, i) =>
       refuseOtherSignature(this.program, fn, `(Surface) -> ${ROLES[roles[i]]}`)
@@ -145,24 +145,65 @@ export function codeOf(program: Program): string[] {
 const shaders = new RecentResults<MaterialShader>(256);
 
 export function materialShader(files: ShaderFiles, material: Material): MaterialShader {
-  const { edits, source } = material;
-  const roles = (Object.keys(ROLES) as Role[]).filter((role) => material[role] !== undefined);
-  const entries = roles.map((role) => material[role]!);
-  const inputs = inputDeclarations(material);
-  const isAnisotropic = Object.values(material.slots).some(({ sampler }) => sampler.anisotropy > 1);
-  return shaders.get(hashOf([files, roles, entries, inputs, isAnisotropic, edits, source]), () => {
-    const library = {
-      ...modulesOf(files),
-      [INPUTS]: generatedModule(inputs),
-      "package::filtering": generatedModule(`const MAY_BE_ANISOTROPIC = ${isAnisotropic};`),
-    };
-    const modules = source ? { ...library, ...ownModules(source, library) } : library;
-    // Functions go first, so that replacing one never undoes an edit to a term below it.
-    const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
-    const shader = new MaterialShader(ordered.reduce(applyEdit, { modules, entries }), roles);
-    if (source) refuseUndeclaredMembers(shader.program, material);
+  return shaders.get(shaderKey(files, material), () => {
+    const edited = afterLastEdit(files, material) ?? afterAllEdits(files, material);
+    const shader = new MaterialShader(edited, rolesOf(material));
+    if (material.source) refuseUndeclaredMembers(shader.program, material);
     return shader;
   });
+}
+
+function rolesOf(material: Material): Role[] {
+  return (Object.keys(ROLES) as Role[]).filter((role) => material[role] !== undefined);
+}
+
+function mayBeAnisotropic({ slots }: Material): boolean {
+  return Object.values(slots).some(({ sampler }) => sampler.anisotropy > 1);
+}
+
+function shaderKey(files: ShaderFiles, material: Material): string {
+  const { edits, source } = material;
+  const entries = rolesOf(material).map((role) => [role, material[role]]);
+  return hashOf([
+    files,
+    entries,
+    inputDeclarations(material),
+    mayBeAnisotropic(material),
+    edits,
+    source,
+  ]);
+}
+
+function afterAllEdits(files: ShaderFiles, material: Material): Shader {
+  const { edits, source } = material;
+  const library = {
+    ...modulesOf(files),
+    [INPUTS]: generatedModule(inputDeclarations(material)),
+    "package::filtering": generatedModule(
+      `const MAY_BE_ANISOTROPIC = ${mayBeAnisotropic(material)};`,
+    ),
+  };
+  const modules = source ? { ...library, ...ownModules(source, library) } : library;
+  // Functions go first, so that replacing one never undoes an edit to a term below it.
+  const ordered = edits.toSorted((a, b) => Number(a.kind === "term") - Number(b.kind === "term"));
+  return ordered.reduce(applyEdit, {
+    modules,
+    entries: rolesOf(material).map((role) => material[role]!),
+  });
+}
+
+/** The same, if the last edit is to a term and the shader from before it is still held. */
+function afterLastEdit(files: ShaderFiles, material: Material): Shader | undefined {
+  const last = material.edits.at(-1);
+  if (last?.kind !== "term") return undefined;
+  const parameters = Object.fromEntries(
+    Object.entries(material.parameters).filter(([name]) => !last.promoted.includes(name)),
+  );
+  const edits = material.edits.slice(0, -1);
+  const before = shaders.peek(shaderKey(files, { ...material, parameters, edits }))?.shader;
+  if (!before || last.promoted.length === 0) return before && applyEdit(before, last);
+  const modules = { ...before.modules, [INPUTS]: generatedModule(inputDeclarations(material)) };
+  return applyEdit({ ...before, modules }, last);
 }
 
 /** The values for a material's part of `package::inputs`, by their names there. */
@@ -209,7 +250,7 @@ function inputDeclarations({ slots, parameters }: Material): string {
 
 function applyEdit(shader: Shader, edit: ShaderEdit): Shader {
   if (edit.kind === "function") return replaceFunction(shader, edit.text, edit.homes);
-  const term = matchTerm(termsOf(new Program(shader.modules, shader.entries)), edit.target);
+  const term = matchTerm(termsOf(programOf(shader)), edit.target);
   if (!term) {
     throw new RangeError(
       `Cannot replace the function or its file: that would remove ${edit.target}, which another change edits.`,

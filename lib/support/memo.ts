@@ -16,6 +16,11 @@ export class RecentResults<V> {
 
   constructor(readonly capacity: number) {}
 
+  /** The result under `key`, if it is held. */
+  peek(key: string): V | undefined {
+    return this.#results.get(key);
+  }
+
   /** The result under `key`, computed if it is not held. A rejected promise is not kept. */
   get(key: string, compute: () => V): V {
     // After a break, a promise that is held may never settle.

@@ -1,13 +1,19 @@
 import * as wesl from "wesl/core";
+import { memoByIdentity } from "../support/memo.ts";
 import { MappedText, type Splice } from "./mapped_text.ts";
 import type { Modules } from "./modules.ts";
-import { nameOf, parseModule, type Span } from "./program.ts";
+import { nameOf, parseModule, Program, type Span } from "./program.ts";
 
 /** A set of modules, and the qualified names of the functions at which it is entered. */
 export interface Shader {
   readonly modules: Modules;
   readonly entries: readonly string[];
 }
+
+/** A shader's entries and all that they reach, bound once. */
+export const programOf: (shader: Shader) => Program = memoByIdentity(({ modules, entries }) =>
+  new Program(modules, entries)
+);
 
 /** The name by which any module can call a function. */
 export function qualifiedName(fn: wesl.FnElem): string {
@@ -45,7 +51,7 @@ export function addClone(
     .map(({ originalName }) => `import ${home}::${originalName};\n`);
 
   const { start, end } = spanWithComments(fn);
-  const path = `${home}${CLONE_MARK}${Object.keys(modules).length}`;
+  const path = `${homeOf(fn)}${CLONE_MARK}${Object.keys(modules).length}`;
   modules[path] = MappedText.join([...imports, ...neighbours, source.slice(start, end, splices)]);
   return `${path}::${nameOf(fn)}`;
 }

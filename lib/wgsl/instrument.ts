@@ -1,8 +1,7 @@
 import * as wesl from "wesl/core";
-import { addClone, type Shader } from "./clone.ts";
+import { addClone, programOf, type Shader } from "./clone.ts";
 import type { Splice } from "./mapped_text.ts";
 import { type LetSite, type Loop, type Outline, outlineEntries } from "./outline.ts";
-import { Program } from "./program.ts";
 import { leavesOf } from "./types.ts";
 
 const READOUT = "package::passes::readout";
@@ -53,7 +52,7 @@ export function instrument(shader: Shader): Instrumented {
     return clones.get(outline)!;
   }
 
-  const outlines = outlineEntries(new Program(shader.modules, shader.entries));
+  const outlines = outlineEntries(programOf(shader));
   const entries = outlines.map(cloneOf);
   let slot = 0;
   const sites = outlines.map(({ slotCount }) =>

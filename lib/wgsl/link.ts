@@ -26,15 +26,15 @@ export interface Linked {
 }
 
 /** The resources that a program reaches. */
-export function resourcesOf(program: Program): Resource[] {
-  return program.globals.flatMap((declaration) => {
+export const resourcesOf: (program: Program) => readonly Resource[] = memoByIdentity((program) =>
+  program.globals.flatMap((declaration) => {
     if (declaration.declElem?.kind !== "gvar") return [];
     const space = declaration.declElem.template?.[0].name ?? "handle";
     if (space !== "uniform" && space !== "storage" && space !== "handle") return [];
     const type = wesl.typeOfDecl(declaration, program);
     return { name: declaration.originalName, type, space, declaration };
-  });
-}
+  })
+);
 
 /** What a material brings stays from frame to frame, so it is bound apart from what each frame makes. */
 function outlastsFrame({ space, declaration }: Resource): boolean {

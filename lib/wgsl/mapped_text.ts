@@ -30,10 +30,12 @@ interface Piece {
 
 /** Shader text that remembers, through any rewriting, where each character was written. */
 export class MappedText {
-  readonly text: string;
+  #text?: string;
 
-  private constructor(private readonly pieces: readonly Piece[]) {
-    this.text = pieces.map((piece) => piece.text).join("");
+  private constructor(private readonly pieces: readonly Piece[]) {}
+
+  get text(): string {
+    return this.#text ??= this.pieces.map((piece) => piece.text).join("");
   }
 
   static of(origin: Origin): MappedText {
@@ -42,9 +44,12 @@ export class MappedText {
 
   /** Plain strings count as generated, and have no origin. */
   static join(parts: readonly (string | MappedText)[]): MappedText {
-    return new MappedText(
-      parts.flatMap((part) => typeof part === "string" ? { text: part, offset: 0 } : part.pieces),
-    );
+    const pieces: Piece[] = [];
+    for (const part of parts) {
+      if (typeof part === "string") pieces.push({ text: part, offset: 0 });
+      else for (const piece of part.pieces) pieces.push(piece);
+    }
+    return new MappedText(pieces);
   }
 
   /** The text from `start` to `end`, with the splices applied. They must not overlap. */
@@ -87,6 +92,7 @@ export class MappedText {
     const found: Piece[] = [];
     let at = 0;
     for (const { text, origin, offset, standsFor } of this.pieces) {
+      if (at >= end) break;
       const from = Math.max(start - at, 0);
       const to = Math.min(end - at, text.length);
       if (from < to) {

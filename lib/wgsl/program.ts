@@ -1,4 +1,5 @@
 import * as wesl from "wesl/core";
+import { memoByIdentity } from "../support/memo.ts";
 import { suggestion } from "../support/names.ts";
 import type { MappedText } from "./mapped_text.ts";
 import { generatedModule, type Modules } from "./modules.ts";
@@ -49,16 +50,19 @@ function startOf(item: wesl.ScopeItem): number {
   return item.kind === "ref" ? item.refIdentElem.start : item.declElem?.start ?? Infinity;
 }
 
+/** Trees never change, and most are searched for several kinds by several programs. */
+const nodesByKind = memoByIdentity((root: wesl.AbstractElem) => {
+  const nodes: wesl.AbstractElem[] = [];
+  wesl.visitAst(root, (elem) => nodes.push(elem));
+  return Map.groupBy(nodes, ({ kind }) => kind);
+});
+
 /** Every node of one kind below `root`, parents first. */
 export function findAll<K extends wesl.AbstractElem["kind"]>(
   root: wesl.AbstractElem,
   kind: K,
-): Extract<wesl.AbstractElem, { kind: K }>[] {
-  const found: Extract<wesl.AbstractElem, { kind: K }>[] = [];
-  wesl.visitAst(root, (elem) => {
-    if (elem.kind === kind) found.push(elem as Extract<wesl.AbstractElem, { kind: K }>);
-  });
-  return found;
+): readonly Extract<wesl.AbstractElem, { kind: K }>[] {
+  return (nodesByKind(root).get(kind) ?? []) as Extract<wesl.AbstractElem, { kind: K }>[];
 }
 
 /** The identifier that a call starts with. */

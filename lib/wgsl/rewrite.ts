@@ -1,5 +1,5 @@
 import * as wesl from "wesl/core";
-import { addClone, qualifiedName, type Shader, spanWithComments } from "./clone.ts";
+import { addClone, programOf, qualifiedName, type Shader, spanWithComments } from "./clone.ts";
 import { MappedText } from "./mapped_text.ts";
 import { holdsOldValue, OLD_VALUE_PREFIX } from "./outline.ts";
 import { findAll, nameOf, parseModule, Program, type Span } from "./program.ts";
@@ -71,7 +71,7 @@ export function replaceTerm(
   }
   const entry = qualifiedName(term.path[0]?.caller ?? owner);
   const edited = { modules, entries: shader.entries.map((path) => path === entry ? clone : path) };
-  checkReplacement(new Program(modules, edited.entries), term);
+  checkReplacement(programOf(edited), term);
   return edited;
 }
 
