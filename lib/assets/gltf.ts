@@ -6,7 +6,7 @@ import { openGltf } from "./gltf_io.ts";
 import { readMaterials } from "./gltf_materials.ts";
 import { floatsOf, hasTriangles, readPrimitive } from "./gltf_primitive.ts";
 import { completeMesh } from "./mesh.ts";
-import { type Mesh, type Model, type ModelNode, modelOf, type Skin } from "./model.ts";
+import { type Mesh, type Model, modelKeeping, type ModelNode, type Skin } from "./model.ts";
 import { readVrm } from "./vrm.ts";
 
 /** A root above all the file's own, so that every bone keeps the local transform that was saved. */
@@ -52,9 +52,13 @@ async function readModel(path: string): Promise<Model> {
     return { joints, inverseBinds: stored ? floatsOf(stored) : identities };
   });
 
-  const read = await readMaterials({ root, json }, vrm.materials, notes);
-  const materials = read.map(({ material }) => material);
-  const defaultMaterial = materials.length;
+  const read = readMaterials({ root, json }, vrm.materials, notes);
+  const decoding = Promise.all(read.map(({ material }) => material));
+  // A mesh's fault may be thrown first.
+  decoding.catch(() => {});
+  // This lets any threads start on the images.
+  await Promise.resolve();
+  const defaultMaterial = read.length;
   const meshes: Mesh[] = [];
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
     for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
@@ -70,17 +74,18 @@ async function readModel(path: string): Promise<Model> {
       const mesh = {
         ...readPrimitive(primitive, node, name, read[material]?.uvSets),
         // MToon ignores vertex colours, and its models keep other data in them.
-        ...materials[material]?.mtoon && { colors: undefined },
+        ...read[material]?.isMtoon && { colors: undefined },
         node: indices.get(node)!,
         material,
         skin,
       };
-      meshes.push(completeMesh(mesh, materials[material]?.maps.normal?.uvSet));
+      meshes.push(completeMesh(mesh, read[material]?.tangentUvSet));
     }
   });
   if (meshes.length === 0) throw new Error("its scene has no triangles");
   const usesDefault = meshes.some(({ material }) => material === defaultMaterial);
-  const model = modelOf({
+  const materials = await decoding;
+  const model = modelKeeping({
     nodes: [...added, ...nodes],
     meshes,
     materials: usesDefault ? [...materials, { isDefault: true }] : materials,

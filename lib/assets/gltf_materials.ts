@@ -28,8 +28,12 @@ const MIN_FILTERS: Readonly<Record<number, Pick<Sampler, "minFilter" | "mipFilte
 
 /** A material, and which of the file's UV sets its meshes must hold as their first and second. */
 export interface ReadMaterial {
-  readonly material: ModelMaterial;
+  /** It waits for its images, which meshes need not. */
+  readonly material: Promise<ModelMaterial>;
   readonly uvSets: readonly number[];
+  /** Which of those two its normal map is on. */
+  readonly tangentUvSet: 0 | 1;
+  readonly isMtoon: boolean;
 }
 
 /** The name of a material that its file gives none. */
@@ -42,7 +46,7 @@ export function readMaterials(
   { root, json }: { root: gltf.Root; json: gltf.GLTF.IGLTF },
   written: readonly WrittenMaterial[],
   notes: string[],
-): Promise<ReadMaterial[]> {
+): ReadMaterial[] {
   const decoded = new RecentResults<Promise<Texture>>(Infinity);
 
   async function bind(info: TextureJson, map: MapName, uvSet: 0 | 1): Promise<TextureBinding> {
@@ -58,9 +62,11 @@ export function readMaterials(
     return bindTexture(texture, samplerOf(json.samplers?.[sampler]), { uvSet, ...placeOf(info) });
   }
 
-  return Promise.all(written.map(async (one, index) => {
+  const all = written.map((one, index) => {
     const name = one.name || unnamedMaterial(index);
-    const stated = checked(MATERIAL_JSON_SCHEMA, one, `read ${name}`);
+    return { name, stated: checked(MATERIAL_JSON_SCHEMA, one, `read ${name}`) };
+  });
+  return all.map(({ name, stated }) => {
     const used = Object.entries(texturesOf(stated)).filter(([, info]) => info) as [
       MapName,
       TextureJson,
@@ -72,13 +78,18 @@ export function readMaterials(
       notes.push(`The ${map} map of ${name} is on a third UV set, and is not drawn.`);
       return [];
     });
-    const material = {
-      name,
-      ...factorsOf(stated, name, notes),
-      maps: Object.fromEntries(await Promise.all(maps)),
+    const factors = factorsOf(stated, name, notes);
+    return {
+      material: Promise.all(maps).then((bound) => ({
+        name,
+        ...factors,
+        maps: Object.fromEntries(bound),
+      })),
+      uvSets,
+      tangentUvSet: stated.normalTexture && uvSetOf(stated.normalTexture) === uvSets[1] ? 1 : 0,
+      isMtoon: factors.mtoon !== undefined,
     };
-    return { material, uvSets };
-  }));
+  });
 }
 
 function texturesOf(stated: MaterialJson): Partial<Record<MapName, TextureJson>> {

@@ -1,4 +1,5 @@
 import type * as gltf from "@gltf-transform/core";
+import { MathUtils } from "@gltf-transform/core";
 import type { PartialMesh } from "./mesh.ts";
 
 const [TRIANGLES, TRIANGLE_STRIP] = [4, 5];
@@ -12,14 +13,35 @@ export function hasTriangles(primitive: gltf.Primitive): boolean {
 
 /** An accessor as floats, `width` for each element. A missing fourth number is 1. */
 export function floatsOf(accessor: gltf.Accessor, width = accessor.getElementSize()): Float32Array {
-  const array = accessor.getArray();
-  if (array instanceof Float32Array && width === accessor.getElementSize()) return array;
-  const floats = new Float32Array(accessor.getCount() * width);
-  const element = Array<number>(width).fill(1);
-  for (let i = 0; i < accessor.getCount(); i++) {
-    floats.set(accessor.getElement(i, element), i * width);
+  const [array, size] = [accessor.getArray()!, accessor.getElementSize()];
+  if (array instanceof Float32Array && width === size) return array;
+  let floats = new Float32Array(array);
+  if (accessor.getNormalized()) {
+    const type = accessor.getComponentType();
+    for (let i = 0; i < floats.length; i++) {
+      floats[i] = MathUtils.decodeNormalizedInt(floats[i], type);
+    }
   }
+  if (width !== size) floats = interleaved([floats], size, width);
   return floats;
+}
+
+/** Lists of `size` numbers for each vertex, joined vertex by vertex, and filled out with ones to `width`. */
+function interleaved(
+  lists: readonly Float32Array[],
+  size: number,
+  width: number,
+): Float32Array<ArrayBuffer> {
+  const count = (lists[0]?.length ?? 0) / size;
+  const all = new Float32Array(count * width).fill(1);
+  lists.forEach((list, place) => {
+    for (let vertex = 0; vertex < count; vertex++) {
+      for (let k = 0; k < size; k++) {
+        all[vertex * width + place * size + k] = list[vertex * size + k];
+      }
+    }
+  });
+  return all;
 }
 
 /** A primitive of a node's mesh, as a triangle list with two of its UV sets. */
@@ -42,9 +64,7 @@ export function readPrimitive(
   const interleaveSets = (prefix: string): Float32Array => {
     const sets = primitive.listSemantics().filter((semantic) => semantic.startsWith(prefix)).sort()
       .map((semantic) => read(primitive, semantic)!);
-    const width = sets.length * 4;
-    return new Float32Array(count * width)
-      .map((_, i) => sets[i % width >> 2][Math.floor(i / width) * 4 + i % 4]);
+    return sets.length === 1 ? sets[0] : interleaved(sets, 4, 4 * sets.length);
   };
   const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()!.getWeights();
 
@@ -71,7 +91,7 @@ export function readPrimitive(
 
 function triangleList(primitive: gltf.Primitive, vertexCount: number): Uint32Array {
   const stored = primitive.getIndices()?.getArray();
-  const order = stored ? Uint32Array.from(stored) : new Uint32Array(vertexCount).map((_, i) => i);
+  const order = stored ? new Uint32Array(stored) : new Uint32Array(vertexCount).map((_, i) => i);
   if (primitive.getMode() === TRIANGLES) return order;
   const list = new Uint32Array((order.length - 2) * 3);
   for (let i = 0; i < order.length - 2; i++) {

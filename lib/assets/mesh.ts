@@ -18,20 +18,29 @@ export function completeMesh(mesh: PartialMesh, tangentUvSet: 0 | 1 = 0): Mesh {
   const uv0 = mesh.uv0 ?? new Float32Array(count * 2);
   const uv1 = mesh.uv1 ?? uv0;
 
-  const corners = gather(mesh.positions, count, indices);
-  const normals = mesh.normals ? gather(mesh.normals, count, indices) : flatNormals(corners);
   const givenTangents = mesh.normals && mesh.tangents;
-  const tangents = givenTangents
-    ? gather(givenTangents, count, indices)
-    : mikkTangents(corners, normals, gather(tangentUvSet ? uv1 : uv0, count, indices));
+  // Either for each vertex, as they were given, or for each corner.
+  let [normals, tangents] = [mesh.normals!, mesh.tangents!];
+  if (!givenTangents) {
+    const corners = gather(mesh.positions, count, indices);
+    normals = mesh.normals ? gather(mesh.normals, count, indices) : flatNormals(corners);
+    tangents = mikkTangents(corners, normals, gather(tangentUvSet ? uv1 : uv0, count, indices));
+  }
 
-  const welded = weld(indices, count, normals, tangents);
+  const welded = weld(
+    indices,
+    count,
+    (a, b) => !!givenTangents || (same(normals, 3, a, b) && same(tangents, 4, a, b)),
+  );
   const sources = welded.corners.map((corner) => indices[corner]);
   const take = (data: Float32Array): Float32Array => gather(data, count, sources);
+  const takeFrame = givenTangents
+    ? take
+    : (data: Float32Array) => gather(data, indices.length, welded.corners);
   const vertices: VertexData = {
     positions: take(mesh.positions),
-    normals: gather(normals, indices.length, welded.corners),
-    tangents: gather(tangents, indices.length, welded.corners),
+    normals: takeFrame(normals),
+    tangents: takeFrame(tangents),
     uv0: take(uv0),
     uv1: take(uv1),
     colors: mesh.colors ? take(mesh.colors) : new Float32Array(sources.length * 4).fill(1),
@@ -66,13 +75,18 @@ function checkMesh(mesh: PartialMesh): void {
     if (data && data.length !== count * width) {
       refuse(`${name} has ${data.length} numbers for ${count} vertices`);
     }
-    if (data && !data.every(Number.isFinite)) refuse(`${name} holds a number that is not finite`);
+    if (data && !isAllFinite(data)) refuse(`${name} holds a number that is not finite`);
   }
   if (mesh.indices.length === 0 || mesh.indices.length % 3 !== 0) {
     refuse(`${mesh.indices.length} indices do not make triangles`);
   }
   const stray = mesh.indices.find((index) => index >= count);
   if (stray !== undefined) refuse(`index ${stray} is past its ${count} vertices`);
+}
+
+function isAllFinite(data: Float32Array): boolean {
+  for (let i = 0; i < data.length; i++) if (!Number.isFinite(data[i])) return false;
+  return true;
 }
 
 /** The entries of the chosen items, from a flat list of `count` items. */
@@ -89,9 +103,12 @@ function flatNormals(corners: Float32Array): Float32Array {
   const normals = new Float32Array(corners.length);
   const [u, v] = [vec3.create(), vec3.create()];
   for (let at = 0; at < corners.length; at += 9) {
-    const [a, b, c] = [0, 3, 6].map((corner) => corners.subarray(at + corner));
-    vec3.normalize(u, vec3.cross(u, vec3.sub(u, b, a), vec3.sub(v, c, a)));
-    for (const corner of [0, 3, 6]) normals.set(u, at + corner);
+    for (let k = 0; k < 3; k++) {
+      u[k] = corners[at + 3 + k] - corners[at + k];
+      v[k] = corners[at + 6 + k] - corners[at + k];
+    }
+    vec3.normalize(u, vec3.cross(u, u, v));
+    for (let k = 0; k < 9; k++) normals[at + k] = u[k % 3];
   }
   return normals;
 }
@@ -107,27 +124,29 @@ function mikkTangents(
   return tangents;
 }
 
-/** Shares a vertex among those of its corners that have the same normal and tangent. */
+function same(data: Float32Array, width: number, a: number, b: number): boolean {
+  for (let c = 0; c < width; c++) if (data[a * width + c] !== data[b * width + c]) return false;
+  return true;
+}
+
+/** Shares a vertex among those of its corners that are alike. */
 function weld(
   sourceIndices: Uint32Array,
   count: number,
-  normals: Float32Array,
-  tangents: Float32Array,
+  areAlike: (corner: number, other: number) => boolean,
 ): { indices: Uint32Array; corners: Uint32Array } {
-  const same = (data: Float32Array, width: number, a: number, b: number): boolean => {
-    for (let c = 0; c < width; c++) if (data[a * width + c] !== data[b * width + c]) return false;
-    return true;
-  };
   const latestCopy = new Int32Array(count).fill(-1);
   const [corners, earlierCopy]: number[][] = [[], []];
-  const indices = sourceIndices.map((source, corner) => {
-    for (let copy = latestCopy[source]; copy >= 0; copy = earlierCopy[copy]) {
-      if (same(normals, 3, corners[copy], corner) && same(tangents, 4, corners[copy], corner)) {
-        return copy;
-      }
+  const indices = new Uint32Array(sourceIndices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const source = sourceIndices[corner];
+    let copy = latestCopy[source];
+    while (copy >= 0 && !areAlike(corners[copy], corner)) copy = earlierCopy[copy];
+    if (copy < 0) {
+      earlierCopy.push(latestCopy[source]);
+      copy = latestCopy[source] = corners.push(corner) - 1;
     }
-    earlierCopy.push(latestCopy[source]);
-    return latestCopy[source] = corners.push(corner) - 1;
-  });
+    indices[corner] = copy;
+  }
   return { indices, corners: new Uint32Array(corners) };
 }

@@ -51,23 +51,47 @@ export function shrink(
   return { width, height, data };
 }
 
-/** The same box filter as `shrink`, made fast for even sides, which nearly every mip has. */
-export function halve(source: Image, colorSpace: ColorSpace): Image {
-  const [width, height, row] = [source.width / 2, source.height / 2, source.width * 4];
-  const data = new Uint8Array(width * height * 4);
-  const [bytes, values] = [source.data, BYTE_VALUES.srgb];
-  for (let channel = 0; channel < 4; channel++) {
-    const isEncoded = colorSpace === "srgb" && channel < 3;
-    for (let y = 0, out = channel; y < height; y++) {
-      for (let at = 2 * y * row + channel, end = at + row; at < end; at += 8, out += 4) {
-        const a = bytes[at], b = bytes[at + 4], c = bytes[at + row], d = bytes[at + row + 4];
-        data[out] = isEncoded
-          ? srgbByte((values[a] + values[b] + values[c] + values[d]) / 4)
-          : a + b + c + d + 2 >> 2;
-      }
+/** An image, then its halvings for as long as both sides are even, as those of nearly every mip are. */
+export function evenHalvings(image: Image, colorSpace: ColorSpace): Image[] {
+  const isEven = image.width % 2 === 0 && image.height % 2 === 0;
+  return isEven ? [image, ...evenHalvings(halve(image, colorSpace), colorSpace)] : [image];
+}
+
+/** The same box filter as `shrink`, a whole texel at a time. */
+function halve(source: Image, colorSpace: ColorSpace): Image {
+  const [width, height] = [source.width / 2, source.height / 2];
+  const from = new DataView(source.data.buffer, source.data.byteOffset, source.data.length);
+  const to = new Int32Array(width * height);
+  for (let y = 0; y < height; y++) halveRow(from, to, y, width, colorSpace === "srgb");
+  return { width, height, data: new Uint8Array(to.buffer) };
+}
+
+/** Two bytes of a word, each with room above it for a sum. */
+const LANES = 0x00ff00ff;
+const HALF_IN_LANES = 0x00020002;
+const DECODED = BYTE_VALUES.srgb;
+
+function halveRow(from: DataView, to: Int32Array, y: number, width: number, isSrgb: boolean): void {
+  const row = 8 * width;
+  for (let out = y * width, at = 2 * y * row, end = at + row; at < end; at += 8, out++) {
+    const a = from.getInt32(at, true), b = from.getInt32(at + 4, true);
+    const c = from.getInt32(at + row, true), d = from.getInt32(at + row + 4, true);
+    const redBlue = (a & LANES) + (b & LANES) + (c & LANES) + (d & LANES) + HALF_IN_LANES;
+    const greenAlpha = (a >> 8 & LANES) + (b >> 8 & LANES) + (c >> 8 & LANES) + (d >> 8 & LANES) +
+      HALF_IN_LANES;
+    const mean = redBlue >> 2 & LANES | (greenAlpha >> 2 & LANES) << 8;
+    if (!isSrgb || (a === b && a === c && a === d)) {
+      to[out] = mean;
+      continue;
     }
+    let texel = mean & ~0xffffff;
+    for (let shift = 0; shift < 24; shift += 8) {
+      const sum = DECODED[a >> shift & 255] + DECODED[b >> shift & 255] +
+        DECODED[c >> shift & 255] + DECODED[d >> shift & 255];
+      texel |= srgbByte(sum / 4) << shift;
+    }
+    to[out] = texel;
   }
-  return { width, height, data };
 }
 
 /** Along one axis: entries `starts[i]` to `starts[i + 1]` are the texels under new texel `i`. */

@@ -181,7 +181,12 @@ export interface PartialModel {
 }
 
 /** A model made in code, from copies of its arrays. By default it has one node at the origin and one white material. */
-export function modelOf(
+export function modelOf({ meshes, skins, animations, ...rest }: PartialModel): Model {
+  return modelKeeping({ ...rest, ...structuredClone({ meshes, skins, animations }) });
+}
+
+/** The same, of arrays that nothing else holds, and so need no copy. */
+export function modelKeeping(
   { meshes, nodes = [{}], materials = [{}], skins = [], animations = [] }: PartialModel,
 ): Model {
   if (meshes.length === 0) throw new RangeError("Cannot make a model of no meshes.");
@@ -205,11 +210,11 @@ export function modelOf(
   const claims = [...nodes.keys()].sort((a, b) => Number(bones.has(b)) - Number(bones.has(a)));
   const names = new Map(claims.map((i) => [i, nodeName(nodes[i].name ?? NODE_DEFAULTS.name)]));
   return frozen({
-    meshes: structuredClone(meshes).map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
+    meshes: meshes.map((mesh) => ({ ...mesh, name: meshName(mesh.name) })),
     nodes: nodes.map((node, i) => ({ ...NODE_DEFAULTS, ...node, name: names.get(i)! })),
     materials: materials.map((material) => ({ ...MATERIAL_DEFAULTS, ...material })),
-    skins: structuredClone(skins),
-    animations: structuredClone(animations),
+    skins,
+    animations,
     notes: [],
   });
 }

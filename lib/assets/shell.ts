@@ -6,6 +6,10 @@ export type ShellNormals = "computed" | "uv1";
 
 /** Corners this near, as a share of the mesh's size, are one point. */
 const WELD_SHARE = 1e-5;
+/** Such points along one axis. Their cube is under 2^53, so a point has an exact number. */
+const CELLS = 2 / WELD_SHARE + 4 | 0;
+
+const [UP, SIDEWAYS] = [vec3.fromValues(0, 1, 0), vec3.fromValues(1, 0, 0)];
 
 /** Normals whose weighted sum, in radians, is shorter than this have cancelled, and leave only rounding. */
 const CANCELLED = 1e-3;
@@ -18,51 +22,71 @@ export function shellVertices(mesh: Mesh, source: ShellNormals): Mesh {
   const tangents = new Float32Array(mesh.tangents.length);
   const uv1 = new Float32Array(mesh.uv1.length);
   const [tangent, bitangent] = [vec3.create(), vec3.create()];
-  for (let vertex = 0; vertex < smooth.length; vertex++) {
-    const normal = normals.subarray(3 * vertex, 3 * vertex + 3);
+  const [normal, mean] = [vec3.create(), new Float64Array(3)];
+  for (let vertex = 0; vertex < normals.length / 3; vertex++) {
+    read(normal, normals, vertex);
+    read(mean, smooth, vertex);
     // Two numbers cannot point behind the surface, and the shell would tear at such a corner.
-    if (vec3.dot(smooth[vertex], normal) < 0) normal.set(smooth[vertex]);
+    if (vec3.dot(mean, normal) < 0) normals.set(vec3.copy(normal, mean), 3 * vertex);
     // A mesh with no UVs has no tangents worth keeping, and any frame will do.
-    const across = Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0];
-    vec3.normalize(tangent, vec3.cross(tangent, across, normal));
+    vec3.normalize(tangent, vec3.cross(tangent, Math.abs(normal[1]) < 0.9 ? UP : SIDEWAYS, normal));
     vec3.normalize(bitangent, vec3.cross(bitangent, normal, tangent));
-    tangents.set(tangent, 4 * vertex);
-    tangents[4 * vertex + 3] = 1;
-    uv1[2 * vertex] = vec3.dot(smooth[vertex], tangent);
-    uv1[2 * vertex + 1] = vec3.dot(smooth[vertex], bitangent);
+    for (let k = 0; k < 4; k++) tangents[4 * vertex + k] = k < 3 ? tangent[k] : 1;
+    uv1[2 * vertex] = vec3.dot(mean, tangent);
+    uv1[2 * vertex + 1] = vec3.dot(mean, bitangent);
   }
   const morphs = mesh.morphs.map((target) => ({ ...target, tangents: undefined }));
   return { ...mesh, normals, tangents, uv1, morphs };
 }
 
-/** For each vertex, the mean of the triangles' normals round its position, weighted by angle, or zero. */
-function smoothNormals({ positions, indices }: Mesh): vec3[] {
-  const count = positions.length / 3;
-  const points = Array.from({ length: count }, (_, i) => positions.subarray(3 * i, 3 * i + 3));
-  const size = points.reduce((most, point) => Math.max(most, vec3.distance(point, points[0])), 0);
-  const step = size * WELD_SHARE || 1;
-  const welded = new Map<string, vec3>();
-  const sums = points.map(([x, y, z]) => {
-    const key = `${Math.round(x / step)} ${Math.round(y / step)} ${Math.round(z / step)}`;
-    return welded.get(key) ?? welded.set(key, [0, 0, 0]).get(key)!;
-  });
+function read(out: vec3, list: ArrayLike<number>, index: number): vec3 {
+  return vec3.set(out, list[3 * index], list[3 * index + 1], list[3 * index + 2]);
+}
 
-  const [toNext, toLast, normal]: vec3[] = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
-  indices.forEach((vertex, corner) => {
-    const first = corner - corner % 3;
-    const [next, last] = [indices[first + (corner + 1) % 3], indices[first + (corner + 2) % 3]];
-    // A triangle with welded corners, as at a sphere's pole, has no normal to speak of.
-    if (sums[vertex] === sums[next] || sums[next] === sums[last] || sums[last] === sums[vertex]) {
-      return;
+/** For each vertex, the first one that is at its position. */
+function weldedVertices(positions: Float32Array): Uint32Array {
+  const [first, point] = [read(vec3.create(), positions, 0), vec3.create()];
+  const welded = new Uint32Array(positions.length / 3);
+  const size = welded.reduce(
+    (most, _, i) => Math.max(most, vec3.distance(read(point, positions, i), first)),
+    0,
+  );
+  const step = size * WELD_SHARE || 1;
+  const origin = [...first].map((x) => Math.round(x / step));
+  const firsts = new Map<number, number>();
+  return welded.map((_, vertex) => {
+    let cell = 0;
+    for (let k = 0; k < 3; k++) {
+      cell = cell * CELLS + Math.round(positions[3 * vertex + k] / step) - origin[k];
     }
-    vec3.sub(toNext, points[next], points[vertex]);
-    vec3.sub(toLast, points[last], points[vertex]);
-    vec3.normalize(normal, vec3.cross(normal, toNext, toLast));
-    vec3.scaleAndAdd(sums[vertex], sums[vertex], normal, vec3.angle(toNext, toLast));
+    return firsts.getOrInsert(cell, vertex);
   });
-  for (const sum of welded.values()) {
-    const length = vec3.length(sum);
-    vec3.scale(sum, sum, length < CANCELLED ? 0 : 1 / length);
+}
+
+/** For each vertex, the mean of the triangles' normals round its position, weighted by angle, or zero. */
+function smoothNormals({ positions, indices }: Mesh): Float64Array {
+  const welded = weldedVertices(positions);
+  const sums = new Float64Array(positions.length);
+  const [point, toNext, toLast, normal] = [0, 1, 2, 3].map(() => new Float64Array(3));
+  for (let corner = 0; corner < indices.length; corner++) {
+    const vertex = indices[corner], first = corner - corner % 3;
+    const next = indices[first + (corner + 1) % 3], last = indices[first + (corner + 2) % 3];
+    // A triangle with welded corners, as at a sphere's pole, has no normal to speak of.
+    const a = welded[vertex], b = welded[next], c = welded[last];
+    if (a === b || b === c || c === a) continue;
+    read(point, positions, vertex);
+    vec3.sub(toNext, read(toNext, positions, next), point);
+    vec3.sub(toLast, read(toLast, positions, last), point);
+    vec3.normalize(normal, vec3.cross(normal, toNext, toLast));
+    const angle = vec3.angle(toNext, toLast);
+    for (let k = 0; k < 3; k++) sums[3 * a + k] += normal[k] * angle;
   }
-  return sums;
+  const means = new Float64Array(sums.length);
+  welded.forEach((first, vertex) => {
+    const length = vec3.length(read(normal, sums, first));
+    for (let k = 0; k < 3; k++) {
+      means[3 * vertex + k] = normal[k] * (length < CANCELLED ? 0 : 1 / length);
+    }
+  });
+  return means;
 }

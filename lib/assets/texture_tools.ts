@@ -5,7 +5,7 @@ import { z } from "zod";
 import { checked } from "../support/checked.ts";
 import { bytesOf } from "../support/hash.ts";
 import type { FloatImage, Image } from "./image.ts";
-import { halve, shrinkFloats } from "./mips.ts";
+import { evenHalvings, shrinkFloats } from "./mips.ts";
 import type { ColorSpace } from "./srgb.ts";
 import { decodeImage, decodeLevel, encodeLevel } from "./texel_values.ts";
 import { FORMATS, type TextureFormat } from "./texels/formats.ts";
@@ -51,24 +51,26 @@ export function textureOf(
 /** The first level as it is, then its halvings down to 1×1, averaged in linear light. */
 export function generateMips(given: Texture): Texture {
   const texture = checkTexture(given, "generate mips");
-  const { format, view, layers } = texture;
+  const { format } = texture;
   const { codec, expandsTo } = FORMATS[format];
   if (!codec.encode) {
     const expanded = generateMips(convertTexture(sliceTexture(texture, { mips: 1 }), expandsTo));
     return makeTexture({ ...expanded, note: `expanded from ${format} to make its mips` });
   }
-  const levels = [texture.levels[0]];
+  return completeMips({ ...texture, levels: [texture.levels[0]] });
+}
+
+/** Goes on halving from a texture's last level. */
+export function completeMips(texture: Texture): Texture {
+  const { format, view, layers } = texture;
+  const levels = [...texture.levels];
+  if (format === "rgba8unorm" && layers === 1) levels.push(...evenHalvings(levels.pop()!, view));
   let images: FloatImage[] | undefined;
-  for (let last = levels[0]; last.width > 1 || last.height > 1; levels.push(last)) {
+  for (let last = levels.at(-1)!; last.width > 1 || last.height > 1; levels.push(last)) {
     const [width, height] = [Math.max(last.width >> 1, 1), Math.max(last.height >> 1, 1)];
-    const isEven = last.width === 2 * width && last.height === 2 * height;
-    if (format === "rgba8unorm" && layers === 1 && isEven && !images) {
-      last = halve(last, view);
-    } else {
-      images = (images ?? decodeLevel({ ...texture, levels }, levels.length - 1))
-        .map((image) => shrinkFloats(image, width, height));
-      last = encodeLevel(images, format, view);
-    }
+    images = (images ?? decodeLevel({ ...texture, levels }, levels.length - 1))
+      .map((image) => shrinkFloats(image, width, height));
+    last = encodeLevel(images, format, view);
   }
   return makeTexture({ ...texture, levels });
 }

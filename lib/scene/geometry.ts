@@ -55,15 +55,12 @@ export const geometryOf: (model: Model) => Geometry = memoByIdentity((model) => 
     );
   }
 
-  const influences = new InfluenceList();
-  const morphs = new MorphList();
-  const indices = new Uint32Array(triangleCount * 3);
-  let [firstVertex, firstTriangle, firstChannel, firstJoint] = [0, 0, 0, 0];
+  const influences = meshes.map((mesh) => influencesOf(mesh, model.skins[mesh.skin!]));
+  const morphs = meshes.map(morphsOf);
+  let [firstVertex, firstTriangle, firstJoint] = [0, 0, 0];
 
-  const ranges = meshes.map((mesh): MeshRange => {
-    const joints = influences.add(mesh, firstJoint, model.skins[mesh.skin!]);
-    const morphReach = morphs.add(mesh, firstChannel);
-    indices.set(mesh.indices.map((index) => index + firstVertex), firstTriangle * 3);
+  const ranges = meshes.map((mesh, i): MeshRange => {
+    const { joints } = influences[i];
     const range = {
       firstTriangle,
       triangleCount: mesh.indices.length / 3,
@@ -72,126 +69,166 @@ export const geometryOf: (model: Model) => Geometry = memoByIdentity((model) => 
       firstJoint,
       joints,
       mainNode: joints.reduce((a, b) => b.weight > a.weight ? b : a).node,
-      morphReach,
+      morphReach: morphs[i].reach,
     };
     firstVertex += range.vertexCount;
     firstJoint += joints.length;
     firstTriangle += range.triangleCount;
-    firstChannel += mesh.morphs.length;
     return range;
   });
 
-  const joined = (
-    name: "positions" | "normals" | "tangents" | "colors" | "uv0" | "uv1",
-  ): Float32Array => {
-    const all = new Float32Array(meshes.reduce((sum, mesh) => sum + mesh[name].length, 0));
-    meshes.reduce((at, mesh) => (all.set(mesh[name], at), at + mesh[name].length), 0);
-    return all;
-  };
   const bindings = {
     restVertices: new Columns(vertexCount, {
-      position: joined("positions"),
-      normal: joined("normals"),
-      tangent: joined("tangents"),
-      influences: influences.spans,
-      morphs: morphs.spans,
+      position: floats(meshes, "positions"),
+      normal: floats(meshes, "normals"),
+      tangent: floats(meshes, "tangents"),
+      influences: places(influences, "spans", ({ joint }) => joint.length),
+      morphs: places(morphs, "spans", ({ channel }) => channel.length),
     }),
-    influences: new Columns(influences.columns.joint.length, influences.columns),
-    morphs: new Columns(morphs.columns.channel.length, morphs.columns),
+    influences: new Columns(lengthOf(influences, "joint"), {
+      joint: places(influences, "joint", ({ joints }) => joints.length),
+      weight: floats(influences, "weight"),
+    }),
+    morphs: new Columns(lengthOf(morphs, "channel"), {
+      position: floats(morphs, "position"),
+      channel: places(morphs, "channel", ({ reach }) => reach.length),
+      normal: floats(morphs, "normal"),
+      tangent: floats(morphs, "tangent"),
+    }),
     attributes: new Columns(vertexCount, {
-      color: joined("colors"),
-      uv0: joined("uv0"),
-      uv1: joined("uv1"),
+      color: floats(meshes, "colors"),
+      uv0: floats(meshes, "uv0"),
+      uv1: floats(meshes, "uv1"),
     }),
-    indices,
+    indices: places(meshes, "indices", ({ positions }) => positions.length / 3),
   };
   return { vertexCount, jointCount: firstJoint, ranges, bindings };
 });
 
-/** The non-zero joint weights of each vertex, scaled to sum to one. */
-class InfluenceList {
-  readonly spans: number[] = [];
-  readonly columns = { joint: [] as number[], weight: [] as number[] };
+type Lists<Name extends string> = Readonly<Record<Name, ArrayLike<number>>>;
 
-  /** A mesh with no skin is rigid. Returns the joints that it uses. */
-  add(mesh: Mesh, firstJoint: number, skin?: Skin): Joint[] {
-    const joints: Joint[] = [];
-    const places = new Map<number, number>();
-    const jointCount = skin?.joints.length;
-    const count = mesh.positions.length / 3;
-    const width = jointCount === undefined ? 0 : mesh.weights.length / count;
-    const attach = (vertex: number, joint: number, weight: number): void => {
-      if (!places.has(joint)) {
-        places.set(joint, joints.length);
-        joints.push({
-          node: skin?.joints[joint] ?? mesh.node,
-          inverseBind: skin?.inverseBinds.subarray(joint * 16, joint * 16 + 16),
-          box: new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3),
-          weight: 0,
-        });
-      }
-      const place = places.get(joint)!;
-      this.columns.joint.push(firstJoint + place);
-      this.columns.weight.push(weight);
-      joints[place].weight += weight;
-      const { box } = joints[place];
-      for (let axis = 0; axis < 3; axis++) {
-        box[axis] = Math.min(box[axis], mesh.positions[vertex * 3 + axis]);
-        box[axis + 3] = Math.max(box[axis + 3], mesh.positions[vertex * 3 + axis]);
-      }
-    };
-    for (let vertex = 0; vertex < count; vertex++) {
-      const start = this.columns.joint.length;
-      let total = 0;
-      for (let i = vertex * width; i < (vertex + 1) * width; i++) {
-        if (mesh.weights[i] > 0) total += mesh.weights[i];
-      }
-      for (let i = vertex * width; i < (vertex + 1) * width; i++) {
-        if (!(mesh.weights[i] > 0)) continue;
-        if (!(mesh.joints[i] < jointCount!)) {
-          throw new RangeError(
-            `Cannot skin ${mesh.name}: it uses joint ${mesh.joints[i]} of ${jointCount}.`,
-          );
-        }
-        attach(vertex, mesh.joints[i], mesh.weights[i] / total);
-      }
-      if (total === 0) attach(vertex, 0, 1);
-      this.spans.push(start, this.columns.joint.length);
-    }
-    return joints;
+function lengthOf<Name extends string>(owners: readonly Lists<Name>[], name: Name): number {
+  return owners.reduce((sum, owner) => sum + owner[name].length, 0);
+}
+
+/** One list of each mesh, joined. */
+function floats<Name extends string>(owners: readonly Lists<Name>[], name: Name): Float32Array {
+  const all = new Float32Array(lengthOf(owners, name));
+  owners.reduce((at, owner) => (all.set(owner[name], at), at + owner[name].length), 0);
+  return all;
+}
+
+/** The same for places among some items, which are joined too. Each mesh has `countOf` them. */
+function places<Name extends string, Owner extends Lists<Name>>(
+  owners: readonly Owner[],
+  name: Name,
+  countOf: (owner: Owner) => number,
+): Uint32Array {
+  const all = new Uint32Array(lengthOf(owners, name));
+  let at = 0, first = 0;
+  for (const owner of owners) {
+    all.set(owner[name], at);
+    for (const end = at + owner[name].length; at < end; at++) all[at] += first;
+    first += countOf(owner);
   }
+  return all;
+}
+
+/** The non-zero joint weights of each vertex, scaled to sum to one. */
+interface Influences extends Lists<"spans" | "joint" | "weight"> {
+  /** Those that the mesh uses, in the order in which `joint` counts them. */
+  readonly joints: readonly Joint[];
+}
+
+/** A mesh with no skin is rigid. */
+function influencesOf(mesh: Mesh, skin?: Skin): Influences {
+  const { positions, weights, joints: given } = mesh;
+  const count = positions.length / 3;
+  const width = skin ? weights.length / count : 0;
+  const spans = new Uint32Array(2 * count);
+  const joint = new Uint32Array(count * Math.max(width, 1));
+  const weight = new Float32Array(joint.length);
+  const joints: Joint[] = [];
+  const placeOf = new Int32Array(skin?.joints.length || 1).fill(-1);
+  let length = 0;
+
+  function attach(vertex: number, to: number, share: number): void {
+    if (placeOf[to] < 0) {
+      placeOf[to] = joints.length;
+      joints.push({
+        node: skin?.joints[to] ?? mesh.node,
+        inverseBind: skin?.inverseBinds.subarray(to * 16, to * 16 + 16),
+        box: new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3),
+        weight: 0,
+      });
+    }
+    joint[length] = placeOf[to];
+    weight[length++] = share;
+    joints[placeOf[to]].weight += share;
+    const { box } = joints[placeOf[to]];
+    for (let axis = 0; axis < 3; axis++) {
+      const x = positions[vertex * 3 + axis];
+      if (x < box[axis]) box[axis] = x;
+      if (x > box[axis + 3]) box[axis + 3] = x;
+    }
+  }
+
+  for (let vertex = 0; vertex < count; vertex++) {
+    spans[2 * vertex] = length;
+    let total = 0;
+    for (let i = vertex * width; i < (vertex + 1) * width; i++) {
+      if (weights[i] > 0) total += weights[i];
+    }
+    for (let i = vertex * width; i < (vertex + 1) * width; i++) {
+      if (!(weights[i] > 0)) continue;
+      if (skin!.joints[given[i]] === undefined) {
+        throw new RangeError(
+          `Cannot skin ${mesh.name}: it uses joint ${given[i]} of ${skin!.joints.length}.`,
+        );
+      }
+      attach(vertex, given[i], weights[i] / total);
+    }
+    if (total === 0) attach(vertex, 0, 1);
+    spans[2 * vertex + 1] = length;
+  }
+  return { joints, spans, joint: joint.subarray(0, length), weight: weight.subarray(0, length) };
 }
 
 /** The morph offsets of each vertex. Most targets move few vertices, so zeros are left out. */
-class MorphList {
-  readonly spans: number[] = [];
-  readonly columns = {
-    position: [] as number[],
-    channel: [] as number[],
-    normal: [] as number[],
-    tangent: [] as number[],
-  };
+interface Morphs extends Lists<"spans" | "position" | "channel" | "normal" | "tangent"> {
+  /** The mesh's `MeshRange.morphReach`. */
+  readonly reach: readonly number[];
+}
 
-  /** Returns the mesh's `MeshRange.morphReach`. */
-  add(mesh: Mesh, firstChannel: number): number[] {
-    const { position, channel, normal, tangent } = this.columns;
-    const reach = mesh.morphs.map(() => 0);
-    for (let at = 0; at < mesh.positions.length; at += 3) {
-      const start = channel.length;
-      const moves = (data?: Float32Array): boolean =>
-        !!data && (data[at] !== 0 || data[at + 1] !== 0 || data[at + 2] !== 0);
-      const offset = (data?: Float32Array): Iterable<number> =>
-        data?.subarray(at, at + 3) ?? [0, 0, 0];
-      mesh.morphs.forEach((target, i) => {
-        if (!moves(target.positions) && !moves(target.normals) && !moves(target.tangents)) return;
-        channel.push(firstChannel + i);
-        position.push(...offset(target.positions));
-        normal.push(...offset(target.normals));
-        tangent.push(...offset(target.tangents));
-        reach[i] = Math.max(reach[i], Math.hypot(...offset(target.positions)));
-      });
-      this.spans.push(start, channel.length);
+function moves(offsets: Float32Array | undefined, at: number): boolean {
+  return !!offsets && (offsets[at] !== 0 || offsets[at + 1] !== 0 || offsets[at + 2] !== 0);
+}
+
+function append(list: number[], offsets: Float32Array | undefined, at: number): void {
+  if (offsets) list.push(offsets[at], offsets[at + 1], offsets[at + 2]);
+  else list.push(0, 0, 0);
+}
+
+function morphsOf({ morphs, positions: { length } }: Mesh): Morphs {
+  const [position, channel, normal, tangent]: number[][] = [[], [], [], []];
+  const spans = new Uint32Array(2 * length / 3);
+  const reach = morphs.map(() => 0);
+  for (let vertex = 0, at = 0; at < length && morphs.length > 0; vertex++, at += 3) {
+    spans[2 * vertex] = channel.length;
+    for (let i = 0; i < morphs.length; i++) {
+      const { positions, normals, tangents } = morphs[i];
+      if (!moves(positions, at) && !moves(normals, at) && !moves(tangents, at)) continue;
+      channel.push(i);
+      append(position, positions, at);
+      append(normal, normals, at);
+      append(tangent, tangents, at);
+      if (!positions) continue;
+      reach[i] = Math.max(
+        reach[i],
+        Math.hypot(positions[at], positions[at + 1], positions[at + 2]),
+      );
     }
-    return reach;
+    spans[2 * vertex + 1] = channel.length;
   }
+  return { spans, position, channel, normal, tangent, reach };
 }

@@ -71,7 +71,19 @@ export const scalarOffsets: (type: wesl.Type) => readonly number[] = memoByIdent
     )
 );
 
-/** An array of structs, given as one flat list of numbers for each member. */
+function spread(
+  source: ArrayLike<number>,
+  width: number,
+  target: WordViews[keyof WordViews],
+  stride: number,
+  count: number,
+): void {
+  for (let i = 0; i < count; i++) {
+    for (let k = 0; k < width; k++) target[i * stride + k] = source[i * width + k];
+  }
+}
+
+/** An array of structs of scalars and vectors, given as one flat list of numbers for each member. */
 export class Columns {
   #packed?: Uint32Array;
 
@@ -86,13 +98,8 @@ export class Columns {
     struct.members.forEach((member, m) => {
       const source = this.members[member.name];
       const scalars = scalarsOf(member.type);
-      scalarOffsets(member.type).forEach((offset, s) => {
-        const target = views[viewName(scalars[s].type)];
-        const start = layoutOf(struct).offsets[m] + offset;
-        for (let i = 0; i < this.count; i++) {
-          target[start + i * stride] = source[i * scalars.length + s];
-        }
-      });
+      const target = views[viewName(scalars[0].type)].subarray(layoutOf(struct).offsets[m]);
+      spread(source, scalars.length, target, stride, this.count);
     });
     return this.#packed = views.u32;
   }

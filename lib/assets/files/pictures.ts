@@ -1,55 +1,74 @@
-// The image formats that one library call decodes. Each is loaded when it is first needed.
+// PNG, JPEG and WebP. Each decoder is loaded when it is first needed.
+//
+// Deno's own `createImageBitmap` is no faster, holds up its thread, and alters texels: its JPEG
+// decoder differs by up to 4 in a byte, and it divides colour by alpha.
 
-import { Buffer } from "node:buffer";
-import { bytesOf } from "../../support/hash.ts";
-import { singleImage, type Texture } from "../texture.ts";
+import type { Image } from "../image.ts";
+import { evenHalvings } from "../mips.ts";
+import type { ColorSpace } from "../srgb.ts";
 
-function ofBytes(
-  { width, height, data }: { width: number; height: number; data: ArrayBufferView },
-): Texture {
-  return singleImage("rgba8unorm", { width, height, data: bytesOf(data) });
+export interface PictureJob {
+  readonly bytes: Uint8Array;
+  readonly type: keyof typeof DECODERS;
+  /** The space in which to begin its mips, if it is to have any. */
+  readonly mipSpace?: ColorSpace;
 }
 
-/** The decoder only prints what is wrong, and fills a damaged file with grey. So each call gets its own instance. */
-export async function decodeJpeg(bytes: Uint8Array): Promise<Texture> {
-  const { default: decode, init } = await import("@jsquash/jpeg/decode.js");
-  const complaints: string[] = [];
-  // No await comes between these two, so the call uses the instance that was made for it.
-  init({ printErr: (line: string) => complaints.push(line) } as Parameters<typeof init>[0]);
-  const image = await decode(new Uint8Array(bytes).buffer).catch(() => undefined);
-  const faults = complaints.filter((line) =>
+/** A file's texels, and perhaps the first of their mips. */
+export interface Picture {
+  readonly format: "rgba8unorm" | "rgba16unorm";
+  readonly levels: readonly Image[];
+}
+
+const DECODERS = {
+  "image/png": async (bytes: Uint8Array) => (await import("./png.ts")).decodePng(bytes),
+  "image/jpeg": decodeJpeg,
+  "image/webp": decodeWebp,
+};
+
+export async function decodeWithHalvings({ bytes, type, mipSpace }: PictureJob): Promise<Picture> {
+  const { format, levels } = await DECODERS[type](bytes);
+  const isHalved = mipSpace && format === "rgba8unorm";
+  return { format, levels: isHalved ? evenHalvings(levels[0], mipSpace) : levels };
+}
+
+function ofBytes({ width, height, data }: ImageData): Picture {
+  return { format: "rgba8unorm", levels: [{ width, height, data: new Uint8Array(data.buffer) }] };
+}
+
+type JpegModule = { decode(file: Uint8Array, turnUpright: boolean): ImageData | null };
+
+/** The decoder only prints what is wrong, and fills a damaged file with grey. */
+const complaints: string[] = [];
+/** An instance is kept only while it succeeds. */
+let soundJpegModule: JpegModule | undefined;
+
+async function decodeJpeg(bytes: Uint8Array): Promise<Picture> {
+  const { default: start } = await import("@jsquash/jpeg/codec/dec/mozjpeg_dec.js");
+  const module = soundJpegModule ??
+    await start({
+      noInitialRun: true,
+      printErr: (line: string) => complaints.push(line),
+    }) as JpegModule;
+  soundJpegModule = undefined;
+  let image;
+  try {
+    image = module.decode(bytes, false);
+  } catch { /* Its complaint says why. */ }
+  const faults = complaints.splice(0).filter((line) =>
     !/extraneous bytes before marker 0x(?!d[0-7])|JFIF revision/.test(line)
   );
   if (faults[0]?.includes("color conversion")) throw new RangeError("it is CMYK. Save it as RGB");
   if (!image || faults.length > 0) throw new RangeError(faults[0] ?? "it is damaged");
+  soundJpegModule = module;
   return ofBytes(image);
 }
 
-export async function decodeWebp(bytes: Uint8Array): Promise<Texture> {
+export async function decodeWebp(bytes: Uint8Array): Promise<Picture> {
   const { default: decode } = await import("@jsquash/webp/decode.js");
   return ofBytes(
     await decode(new Uint8Array(bytes).buffer).catch((cause) => {
       throw new RangeError("it is damaged, or is an animation", { cause });
     }),
   );
-}
-
-export async function decodeRadiance(bytes: Uint8Array): Promise<Texture> {
-  const { readHdr } = await import("hdrify");
-  // The library leaves missing rows black. Zeros are no valid run, so it reports them if some follow.
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const start = file.indexOf("\n", file.indexOf("\n\n") + 2) + 1;
-  const hasRuns = file[start] === 2 && file[start + 1] === 2;
-  const padded = hasRuns ? Buffer.concat([bytes, new Uint8Array(256)]) : bytes;
-  const { width, height, data } = readHdr(padded, { headerStrict: false });
-  for (let i = 0; i < data.length; i++) if (i % 4 < 3 && data[i] > 0) data[i] = asStored(data[i]);
-  return singleImage("rgba32float", { width, height, data: bytesOf(data) });
-}
-
-/** The library gives (m + ½) · 2^e / 255. Engines read m · 2^e / 256, which keeps 0 and 1 exact. */
-function asStored(value: number): number {
-  const unit = 2 ** (Math.floor(Math.log2(510.1 * value)) - 8);
-  // This is 2m + 1 with zeros after it, so its lowest set bit is the half.
-  const odd = Math.round(510 * value / unit);
-  return (odd & odd - 1) * unit / 512;
 }

@@ -4,6 +4,7 @@ import { extname } from "node:path";
 import { z } from "zod";
 import { checked, messageOf } from "../../support/checked.ts";
 import { checkAxes } from "../cube.ts";
+import type { ColorSpace } from "../srgb.ts";
 import { decodeImage } from "../texel_values.ts";
 import { FORMATS, type TextureFormat } from "../texels/formats.ts";
 import {
@@ -11,13 +12,16 @@ import {
   COLOR_SPACE_SCHEMA,
   describeTexture,
   FORMAT_SCHEMA,
+  makeTexture,
   type Texture,
 } from "../texture.ts";
-import { convertTexture, generateMips, sliceTexture } from "../texture_tools.ts";
+import { completeMips, convertTexture, generateMips, sliceTexture } from "../texture_tools.ts";
 import { decodeDds, encodeDds } from "./dds.ts";
 import { decodeExr, encodeExr } from "./exr.ts";
-import { decodeJpeg, decodeRadiance, decodeWebp } from "./pictures.ts";
-import { decodePng, encodePng } from "./png.ts";
+import { decodePicture } from "./picture_pool.ts";
+import type { PictureJob } from "./pictures.ts";
+import { encodePng } from "./png.ts";
+import { decodeRadiance } from "./radiance.ts";
 import { decodeTga } from "./tga.ts";
 
 export const READ_SCHEMA = z.strictObject({
@@ -39,7 +43,21 @@ interface Reader {
   readonly signature: RegExp;
 
   readonly isContainer?: boolean;
-  decode(bytes: Uint8Array, format?: TextureFormat): Texture | Promise<Texture>;
+  decode(
+    bytes: Uint8Array,
+    format?: TextureFormat,
+    mipSpace?: ColorSpace,
+  ): Texture | Promise<Texture>;
+}
+
+function pictureReader(type: PictureJob["type"]): Reader["decode"] {
+  return async (bytes, _format, mipSpace) =>
+    makeTexture({
+      ...await decodePicture({ bytes, type, mipSpace }),
+      kind: "2d",
+      layers: 1,
+      view: "linear",
+    });
 }
 
 /** Signatures are matched on the first bytes, in hexadecimal. */
@@ -51,9 +69,9 @@ const READERS: readonly Reader[] = [
     isContainer: true,
     decode: async (bytes) => (await import("./ktx2.ts")).decodeKtx2(bytes),
   },
-  { name: "PNG", signature: /^89504e47/, decode: decodePng },
-  { name: "JPEG", signature: /^ffd8ff/, decode: decodeJpeg },
-  { name: "WebP", signature: /^52494646.{8}57454250/, decode: decodeWebp },
+  { name: "PNG", signature: /^89504e47/, decode: pictureReader("image/png") },
+  { name: "JPEG", signature: /^ffd8ff/, decode: pictureReader("image/jpeg") },
+  { name: "WebP", signature: /^52494646.{8}57454250/, decode: pictureReader("image/webp") },
   { name: "EXR", signature: /^762f3101/, decode: decodeExr },
   { name: "Radiance HDR", signature: /^233f/, decode: decodeRadiance },
   // TGA has no signature, only few legal values for its colour map, its type and its depth.
@@ -75,7 +93,8 @@ export async function decodeTexture(
   label = "the texture",
 ): Promise<Texture> {
   const { format, ...rest } = checked(READ_SCHEMA, options, `read ${label}`);
-  return withOptions(await decodeStored(bytes, label, format), rest, label);
+  const mipSpace = rest.mips === false ? undefined : rest.colorSpace;
+  return withOptions(await decodeStored(bytes, label, format, mipSpace), rest, label);
 }
 
 /** Just what a file holds. A container states its own view and mips. */
@@ -99,13 +118,16 @@ export function withOptions(
     `read ${label}`,
   );
   if (mips === false) return sliceTexture(texture, { mips: 1 });
-  return (mips || !isContainer) && texture.levels.length === 1 ? generateMips(texture) : texture;
+  if (!isContainer) return completeMips(texture);
+  return mips && texture.levels.length === 1 ? generateMips(texture) : texture;
 }
 
+/** With a `mipSpace`, which must be the view that it then gets, a picture comes with some of its mips. */
 export async function decodeStored(
   bytes: Uint8Array,
   label: string,
   format?: TextureFormat,
+  mipSpace?: ColorSpace,
 ): Promise<Stored> {
   try {
     const start = bytes.subarray(0, 18).toHex();
@@ -113,7 +135,7 @@ export async function decodeStored(
     if (!reader) throw new Error(`it is none of ${READERS.map(({ name }) => name).join(", ")}`);
     if (format && reader.name !== "DDS") throw new Error("only a DDS file can be given a format");
     return {
-      texture: await reader.decode(bytes, format),
+      texture: await reader.decode(bytes, format, mipSpace),
       isContainer: reader.isContainer ?? false,
     };
   } catch (cause) {

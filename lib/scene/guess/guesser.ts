@@ -2,7 +2,7 @@
 
 import { mat4, vec3 } from "gl-matrix";
 import type { Model, ModelMaterial, Vec3 } from "../../assets/model.ts";
-import { RecentResults } from "../../support/memo.ts";
+import { memoByIdentity, RecentResults } from "../../support/memo.ts";
 import type { Camera } from "../camera.ts";
 import type { FamilyName } from "../families/mod.ts";
 import { type Material, overlaid } from "../material.ts";
@@ -39,6 +39,9 @@ export class Guesser {
   readonly #faces: number[];
   readonly #bounds: { min: number[]; max: number[] };
   readonly #shapes = new RecentResults<HeadShape | undefined>(Infinity);
+  readonly #baked = memoByIdentity((_: HeadShape) =>
+    new RecentResults<ReturnType<typeof bakeFaceMaps>>(Infinity)
+  );
 
   /** `stated` has the family of each part for which the material file gives one. */
   constructor(private readonly model: Model, stated: readonly (string | undefined)[]) {
@@ -90,7 +93,8 @@ export class Guesser {
     const shape = family === "face" && this.#shapeAt(part);
     if (!shape) return [onBone];
     const centre = vec3.sub([], shape.centre, originOf(this.model, node)) as number[];
-    const baked = bakeFaceMaps(shape, -(this.#source(part).mtoon?.shift ?? 0));
+    const edge = -(this.#source(part).mtoon?.shift ?? 0);
+    const baked = this.#baked(shape).get(String(edge), () => bakeFaceMaps(shape, edge));
     return [
       { ...onBone, overlay: { bone, parameters: { centre } } },
       // Apart, since a field of the user's own would not show under the family's default control map.

@@ -6,7 +6,8 @@ import { geometryOf } from "../geometry.ts";
 import { boundsOf, SAVED_POSE, worldsOf } from "../pose.ts";
 
 /** Columns go round the head from the back, by its −X side to the nose. Rows go down. */
-export const [COLUMNS, ROWS] = [128, 64];
+export const COLUMNS = 128;
+export const ROWS = 64;
 
 export interface HeadShape {
   /** The middle of the face's bounds, in the saved pose. */
@@ -48,9 +49,8 @@ export function headShape(model: Model, parts: readonly number[]): HeadShape | u
   const mark = (x: number, y: number, z: number): void => {
     const row = Math.min(Math.max(Math.floor((0.5 - y / height) * ROWS), 0), ROWS - 1);
     const column = Math.floor((0.5 + Math.atan2(x, z) / (2 * Math.PI)) * COLUMNS) % COLUMNS;
-    for (const cell of [row * COLUMNS + column, (row + 1) * COLUMNS - 1 - column]) {
-      radii[cell] = Math.max(radii[cell], Math.hypot(x, z));
-    }
+    const cell = row * COLUMNS + column, mirrored = (row + 1) * COLUMNS - 1 - column;
+    radii[cell] = radii[mirrored] = Math.max(radii[cell], Math.sqrt(x * x + z * z));
   };
   const cell = Math.max(width, height) / ROWS;
   parts.forEach((part, i) => {
@@ -61,12 +61,10 @@ export function headShape(model: Model, parts: readonly number[]): HeadShape | u
       );
       const longest = Math.max(vec3.dist(a, b), vec3.dist(b, c), vec3.dist(c, a));
       const steps = Math.max(Math.ceil(2 * longest / cell), 1);
+      const along = (k: number, s: number, t: number): number =>
+        a[k] + ((b[k] - a[k]) * s + (c[k] - a[k]) * t) / steps;
       for (let s = 0; s <= steps; s++) {
-        for (let t = 0; s + t <= steps; t++) {
-          const along = (k: number): number =>
-            a[k] + ((b[k] - a[k]) * s + (c[k] - a[k]) * t) / steps;
-          mark(along(0), along(1), along(2));
-        }
+        for (let t = 0; s + t <= steps; t++) mark(along(0, s, t), along(1, s, t), along(2, s, t));
       }
     }
   });
@@ -80,12 +78,13 @@ export function blurred(radii: Float32Array, sigma: number): Float32Array {
     const sums = new Float32Array(values.length);
     for (let offset = -reach; offset <= reach; offset++) {
       const weight = Math.exp(-0.5 * (offset / sigma) ** 2);
-      for (let cell = 0; cell < sums.length; cell++) {
-        const column = cell % COLUMNS;
-        const from = isAcross
-          ? cell - column + (column + offset + COLUMNS) % COLUMNS
-          : cell + offset * COLUMNS;
-        if (from >= 0 && from < sums.length) sums[cell] += weight * values[from];
+      for (let row = 0; row < ROWS; row++) {
+        const from = isAcross ? row : row + offset, shift = isAcross ? offset + COLUMNS : 0;
+        if (from < 0 || from >= ROWS) continue;
+        for (let column = 0; column < COLUMNS; column++) {
+          sums[row * COLUMNS + column] += weight *
+            values[from * COLUMNS + (column + shift) % COLUMNS];
+        }
       }
     }
     return sums;

@@ -48,8 +48,10 @@ export class Folder {
   /** `usualView` is for a file that does not say whether it holds colour or data. */
   texture({ file, format, ...options }: TextureFile, usualView?: ColorSpace): Promise<Texture> {
     return this.#textures.get(JSON.stringify([file, format, options, usualView]), async () => {
-      const bytes = await Deno.readFile(this.#admit(this.#pathOf(file)));
-      const stored = await decodeStored(bytes, file, format);
+      // Read at once, so that maps which are asked for together are decoded together.
+      const bytes = Deno.readFileSync(this.#admit(this.#pathOf(file)));
+      const mipSpace = options.mips === false ? undefined : options.colorSpace ?? usualView;
+      const stored = await decodeStored(bytes, file, format, mipSpace);
       const isUnstated = (!stored.isContainer || isLegacyDds(bytes)) &&
         FORMATS[stored.texture.format].numeric === "unorm";
       const colorSpace = options.colorSpace ?? (isUnstated ? usualView : undefined);

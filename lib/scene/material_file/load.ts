@@ -70,18 +70,18 @@ export async function loadScene(path: string, options: LoadOptions = {}): Promis
   });
 }
 
-/** One at a time, so that a file with several faults always reports the same one. */
+/** A file with several faults always reports the first. */
 async function resolveEach<A, B>(
   section: string,
   entries: readonly (readonly [string, A])[],
   resolve: (entry: A, name: string) => B | Promise<B>,
 ): Promise<Record<string, B>> {
-  return Object.fromEntries(
-    await Array.fromAsync(entries, async ([name, entry]) => [
-      name,
-      await within(`${section} ${JSON.stringify(name)}`, () => resolve(entry, name)),
-    ]),
-  );
+  const results = entries.map(async ([name, entry]) => [
+    name,
+    await within(`${section} ${JSON.stringify(name)}`, () => resolve(entry, name)),
+  ]);
+  await Promise.allSettled(results);
+  return Object.fromEntries(await Array.fromAsync(results));
 }
 
 async function sceneFrom(
