@@ -6,7 +6,8 @@ import { checked } from "../support/checked.ts";
 import { sha256 } from "../support/hash.ts";
 import { decodeStored } from "./files/texture_file.ts";
 import type { FloatImage } from "./image.ts";
-import { decodeSrgb } from "./srgb.ts";
+import { BYTE_VALUES, decodeSrgb } from "./srgb.ts";
+import { unormCode } from "./texels/codec.ts";
 import { FORMATS } from "./texels/formats.ts";
 import { describeTexture } from "./texture.ts";
 import { texelsOf } from "./texture_tools.ts";
@@ -77,9 +78,14 @@ export async function readColorTarget(
   }
   const isEncoded = domain === "srgb" || domain === "display";
   const { data } = image;
+  const linear = (stored: number): number =>
+    (isEncoded ? decodeSrgb(stored) : stored) / preExposure;
+  // A power for each channel would take longer than reading the file.
+  const ofBytes = FORMATS[format].expandsTo === "rgba8unorm" &&
+    new Float32Array(BYTE_VALUES.linear).map(linear);
   for (let at = 0; at < data.length; at += 4) {
     for (let k = at; k < at + 3; k++) {
-      data[k] = (isEncoded ? decodeSrgb(data[k]) : data[k]) / preExposure;
+      data[k] = ofBytes ? ofBytes[unormCode(data[k], 255)] : linear(data[k]);
     }
   }
   return {

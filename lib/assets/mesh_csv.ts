@@ -1,7 +1,8 @@
 // The CSV that RenderDoc's mesh viewer exports.
 
 import { evenly } from "../support/statistics.ts";
-import { numberIn, parseSheet, type Sheet } from "./spreadsheet.ts";
+import { numberIn } from "./cells.ts";
+import { type ScannedSheet, scanSheet } from "./spreadsheet.ts";
 
 /** One component of one attribute. */
 export interface Column {
@@ -37,63 +38,89 @@ export function decodeMeshCsv(text: string, name: string): MeshCsv {
     throw new RangeError(`Cannot read ${name}: ${problem}.`);
   };
   const sheet =
-    parseSheet(text, (cells) => cells.filter((cell) => COMPONENT.test(cell)).length > 1) ??
+    scanSheet(text, (cells) => cells.filter((cell) => COMPONENT.test(cell)).length > 1) ??
       refuse("no row names columns such as TEXCOORD0.x. Give RenderDoc's mesh CSV, in UTF-8");
-  const { header, rows, lines } = sheet;
+  const { header, rows, cells } = sheet;
   if (rows.length === 0) refuse("it has no rows");
   const named = [...header.keys()].filter((column) => COMPONENT.test(header[column]));
   const indexColumn = header.findIndex((cell) => cell.toLowerCase() === "idx");
 
-  // IDX need not start at zero. It repeats between meshlets, so the other cells must agree too.
-  const vertices = new Map<string, number>();
-  const firstRows: number[] = [];
-  const order = Int32Array.from(drawOrder(sheet, refuse), (row) => {
-    const cells = rows[row];
-    if (cells[indexColumn]?.trim() === "--" || /restart/i.test(cells[named[0]])) return RESTART;
-    if (cells.length <= named.at(-1)!) refuse(`row ${lines[row]} is cut short`);
-    if (cells.length > header.length && cells.slice(header.length).some((cell) => cell.trim())) {
+  const columns = named.map((column) => ({
+    name: header[column],
+    values: new Float64Array(rows.length),
+    fault: undefined as string | undefined,
+  }));
+  const numbers = new Float64Array(header.length);
+
+  /** Only a row that is not all numbers is looked at as text. False for a restart. */
+  function checkText(row: number): boolean {
+    const texts = cells.row(row);
+    if (texts[indexColumn]?.trim() === "--" || /restart/i.test(texts[named[0]])) return false;
+    if (texts.length <= named.at(-1)!) refuse(`row ${row + 1} is cut short`);
+    if (texts.slice(header.length).some((cell) => cell.trim())) {
       refuse(
-        `row ${lines[row]} has more cells than the header, as if commas were its decimal marks too`,
+        `row ${row + 1} has more cells than the header, as if commas were its decimal marks too`,
       );
     }
-    const key = cells[indexColumn] ?? named.map((column) => cells[column]).join(";");
+    named.forEach((column, k) => {
+      if (numberIn(texts[column]) === undefined) {
+        columns[k].fault ??= `row ${row + 1} has "${texts[column].trim()}"`;
+      }
+    });
+    return true;
+  }
+
+  // IDX need not start at zero. It repeats between meshlets, so the other cells must agree too.
+  const vertices = new Map<number | string, number>();
+  let vertexCount = 0;
+  const order = drawOrder(sheet, refuse).map((row) => {
+    const isPlain = cells.readNumbers(row, numbers) === header.length && !numbers.includes(NaN);
+    if (!isPlain && !checkText(row)) return RESTART;
+    const key = numbers[indexColumn] ?? named.map((column) => numbers[column]).join();
     const known = vertices.get(key);
     if (
       known !== undefined &&
-      named.every((column) => rows[firstRows[known]][column] === cells[column])
+      named.every((column, k) => Object.is(columns[k].values[known], numbers[column]))
     ) return known;
-    vertices.set(key, firstRows.length);
-    return firstRows.push(row) - 1;
+    for (let k = 0; k < named.length; k++) columns[k].values[vertexCount] = numbers[named[k]];
+    vertices.set(key, vertexCount);
+    return vertexCount++;
   });
 
   const attributes = new Map<string, Column[]>();
-  for (const column of named) {
-    const [label, attribute, letter] = header[column].match(COMPONENT)!;
-    let fault: string | undefined;
-    const values = new Float64Array(firstRows.length).map((_, vertex) => {
-      const row = firstRows[vertex];
-      const value = numberIn(rows[row][column]);
-      if (value === undefined) fault ??= `row ${lines[row]} has "${rows[row][column].trim()}"`;
-      return value ?? NaN;
-    });
-    const columns = attributes.get(attribute) ?? attributes.set(attribute, []).get(attribute)!;
-    columns["xyzwrgba".indexOf(letter.toLowerCase()) % 4] = { name: label, values, fault };
+  for (const column of columns) {
+    const [, attribute, letter] = column.name.match(COMPONENT)!;
+    attributes.getOrInsert(attribute, [])["xyzwrgba".indexOf(letter.toLowerCase()) % 4] = {
+      ...column,
+      values: column.values.slice(0, vertexCount),
+    };
   }
-  return { name, vertexCount: firstRows.length, order, attributes };
+  return { name, vertexCount, order, attributes };
 }
 
 /** The rows as they were drawn, should a spreadsheet have sorted them. */
-function drawOrder({ header, rows, lines }: Sheet, refuse: (problem: string) => never): number[] {
+function drawOrder(
+  { header, rows, cells }: ScannedSheet,
+  refuse: (problem: string) => never,
+): Int32Array {
   const column = header.findIndex((cell) => /^(vtx|element)$/i.test(cell));
-  const places = rows.map((cells) => Number(cells[column]));
-  if (!places.some(Number.isInteger)) return [...rows.keys()];
+  const numbers = new Float64Array(column + 1);
+  const places = new Float64Array(rows).map((row) =>
+    cells.readNumbers(row, numbers, column + 1) > column ? numbers[column] : NaN
+  );
+  if (
+    !places.some(Number.isInteger) ||
+    places.every((place, i) => Number.isInteger(place) && place === places[0] + i)
+  ) return new Int32Array(rows);
   const stray = places.findIndex((place) => !Number.isInteger(place));
-  if (stray >= 0) refuse(`row ${lines[stray]} is no vertex: its ${header[column]} is not a count`);
+  if (stray >= 0) {
+    refuse(`row ${rows[stray] + 1} is no vertex: its ${header[column]} is not a count`);
+  }
   const sorted = [...rows.keys()].sort((a, b) => places[a] - places[b]);
   const gap = sorted.find((row, i) => places[row] !== places[sorted[0]] + i);
-  if (gap === undefined) return sorted;
+  if (gap === undefined) return new Int32Array(sorted).map((i) => rows[i]);
   return refuse(
-    `${header[column]} skips or repeats at row ${lines[gap]}, so its triangles are not whole`,
+    `${header[column]} skips or repeats at row ${rows[gap] + 1}, so its triangles are not whole`,
   );
 }
 

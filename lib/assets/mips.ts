@@ -5,30 +5,49 @@ import { BYTE_VALUES, type ColorSpace, srgbByte } from "./srgb.ts";
 
 /** A smaller image, each pixel the mean of the area that it covers. */
 export function shrinkFloats(source: FloatImage, width: number, height: number): FloatImage {
+  return shrinkRows(source, width, height, (y) => source.data.subarray(4 * source.width * y));
+}
+
+/** The same, of an image whose rows are asked for from the top down, one at a time. */
+export function shrinkRows(
+  source: Pick<FloatImage, "width" | "height">,
+  width: number,
+  height: number,
+  rowAt: (y: number) => Float32Array,
+): FloatImage {
   const data = new Float32Array(width * height * 4);
   const [columns, rows] = [footprints(source.width, width), footprints(source.height, height)];
-  const values = source.data;
-  for (let y = 0, out = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, out += 4) {
-      let r = 0, g = 0, b = 0, a = 0;
-      for (let j = rows.starts[y]; j < rows.starts[y + 1]; j++) {
-        const row = rows.texels[j] * source.width;
-        for (let i = columns.starts[x]; i < columns.starts[x + 1]; i++) {
-          const weight = rows.weights[j] * columns.weights[i];
-          const at = (row + columns.texels[i]) * 4;
-          r += weight * values[at];
-          g += weight * values[at + 1];
-          b += weight * values[at + 2];
-          a += weight * values[at + 3];
-        }
-      }
-      data[out] = r;
-      data[out + 1] = g;
-      data[out + 2] = b;
-      data[out + 3] = a;
+  const sums = new Float64Array(4 * width);
+  for (let y = 0; y < height; y++) {
+    sums.fill(0);
+    for (let j = rows.starts[y]; j < rows.starts[y + 1]; j++) {
+      addRow(sums, rowAt(rows.texels[j]), rows.weights[j], columns);
     }
+    data.set(sums, y * sums.length);
   }
   return { width, height, data };
+}
+
+function addRow(
+  sums: Float64Array,
+  row: Float32Array,
+  rowWeight: number,
+  { starts, texels, weights }: Footprints,
+): void {
+  for (let x = 0, out = 0; out < sums.length; x++, out += 4) {
+    let r = sums[out], g = sums[out + 1], b = sums[out + 2], a = sums[out + 3];
+    for (let i = starts[x]; i < starts[x + 1]; i++) {
+      const weight = rowWeight * weights[i], at = 4 * texels[i];
+      r += weight * row[at];
+      g += weight * row[at + 1];
+      b += weight * row[at + 2];
+      a += weight * row[at + 3];
+    }
+    sums[out] = r;
+    sums[out + 1] = g;
+    sums[out + 2] = b;
+    sums[out + 3] = a;
+  }
 }
 
 /** `shrinkFloats` for bytes. */
@@ -38,15 +57,17 @@ export function shrink(
   height: number,
   colorSpace: ColorSpace,
 ): Image {
-  const isEncoded = (i: number): boolean => colorSpace === "srgb" && i % 4 < 3;
-  const linear = new Float32Array(source.data.length);
-  for (let i = 0; i < linear.length; i++) {
-    linear[i] = (isEncoded(i) ? BYTE_VALUES.srgb : BYTE_VALUES.linear)[source.data[i]];
-  }
-  const means = shrinkFloats({ ...source, data: linear }, width, height).data;
+  const [colors, alphas] = [BYTE_VALUES[colorSpace], BYTE_VALUES.linear];
+  const row = new Float32Array(4 * source.width);
+  const means = shrinkRows(source, width, height, (y) => {
+    const bytes = source.data.subarray(y * row.length);
+    for (let i = 0; i < row.length; i++) row[i] = (i % 4 < 3 ? colors : alphas)[bytes[i]];
+    return row;
+  }).data;
   const data = new Uint8Array(means.length);
+  const isSrgb = colorSpace === "srgb";
   for (let i = 0; i < data.length; i++) {
-    data[i] = isEncoded(i) ? srgbByte(means[i]) : means[i] * 255 + 0.5;
+    data[i] = isSrgb && i % 4 < 3 ? srgbByte(means[i]) : means[i] * 255 + 0.5;
   }
   return { width, height, data };
 }
@@ -95,10 +116,13 @@ function halveRow(from: DataView, to: Int32Array, y: number, width: number, isSr
 }
 
 /** Along one axis: entries `starts[i]` to `starts[i + 1]` are the texels under new texel `i`. */
-function footprints(
-  from: number,
-  to: number,
-): { starts: Int32Array; texels: Int32Array; weights: Float64Array } {
+interface Footprints {
+  readonly starts: Int32Array;
+  readonly texels: Int32Array;
+  readonly weights: Float64Array;
+}
+
+function footprints(from: number, to: number): Footprints {
   const [starts, texels, weights]: number[][] = [[0], [], []];
   for (let i = 0; i < to; i++) {
     const [low, high] = [i * from / to, (i + 1) * from / to];

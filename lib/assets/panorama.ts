@@ -2,9 +2,8 @@ import { z } from "zod";
 import { checked } from "../support/checked.ts";
 import { axesRows, checkAxes, cubeDirection, WORLD_AXES } from "./cube.ts";
 import type { FloatImage } from "./image.ts";
-import { shrinkFloats } from "./mips.ts";
 import { CUBE_SIZE_SCHEMA, PREFILTER_SCHEMA, prefilteredCube } from "./prefilter.ts";
-import { decodeImage } from "./texel_values.ts";
+import { decodeShrunk } from "./texel_values.ts";
 import { checkTexture, describeTexture, type Texture } from "./texture.ts";
 
 const PANORAMA_SCHEMA = PREFILTER_SCHEMA.extend({
@@ -27,9 +26,10 @@ export function cubeFromPanorama(panorama: Texture, options: PanoramaOptions = {
   if (checkTexture(panorama, action).kind !== "2d") {
     throw new RangeError(`Cannot ${action}: it must be 2D, and is ${describeTexture(panorama)}.`);
   }
-  let image = decodeImage(panorama, 0, 0);
-  const width = MOST_DETAIL * size;
-  if (image.width > width) image = shrinkFloats(image, width, Math.min(image.height, width / 2));
+  const [whole] = panorama.levels;
+  const width = Math.min(whole.width, MOST_DETAIL * size);
+  const height = width < whole.width ? Math.min(whole.height, width / 2) : whole.height;
+  const image = decodeShrunk(panorama, 0, 0, width, height);
 
   const [first, second, third] = axesRows(checkAxes(axes));
   // Taps closer than the panorama's texels, so that a small bright source keeps its energy.

@@ -5,8 +5,7 @@ import { z } from "zod";
 import { checked } from "../support/checked.ts";
 import { cubeDirection } from "./cube.ts";
 import type { FloatImage } from "./image.ts";
-import { shrinkFloats } from "./mips.ts";
-import { decodeLevel, encodeLevel } from "./texel_values.ts";
+import { decodeShrunk, encodeLevel } from "./texel_values.ts";
 import {
   checkTexture,
   describeTexture,
@@ -52,7 +51,7 @@ export function prefilterCube(cube: Texture, options: PrefilterOptions = {}): Te
   }
   const side = Math.min(size, 2 ** Math.floor(Math.log2(cube.levels[0].width)));
   return prefilteredCube(
-    decodeLevel(cube, 0).map((face) => shrinkFloats(face, side, side)),
+    [0, 1, 2, 3, 4, 5].map((face) => decodeShrunk(cube, 0, face, side, side)),
     roughness,
     cube.axes,
   );

@@ -1,6 +1,7 @@
 // Tables of text, as programs export them and as spreadsheets save them again.
 
 import Papa from "papaparse";
+import { Cells } from "./cells.ts";
 
 /** The rows under a header. Cells keep their spaces, but the header's are trimmed. */
 export interface Sheet {
@@ -10,45 +11,59 @@ export interface Sheet {
   readonly lines: readonly number[];
 }
 
+/** The same, with cells that are cut from the text only when they are asked for. */
+export interface ScannedSheet {
+  readonly header: readonly string[];
+  readonly cells: Cells;
+  /** Those of `cells` that lie under the header, and are not blank. */
+  readonly rows: readonly number[];
+}
+
 const DELIMITERS = [",", ";", "\t"];
 /** Titles and blank rows may come first. */
 const ROWS_SEARCHED = 50;
+const CHARACTERS_SEARCHED = 2 ** 20;
+/** It parts cells whose quotes have been taken off. */
+const UNIT_SEPARATOR = "\x1f";
+
+type HeaderTest = (cells: readonly string[]) => boolean;
 
 /** Finds the header among the first rows. `isHeader` sees lower case. Undefined if there is none. */
-export function parseSheet(
-  text: string,
-  isHeader: (cells: readonly string[]) => boolean,
-): Sheet | undefined {
-  // The parser expects one kind of line end throughout.
-  const lines = text.replace(/\r\n?/g, "\n");
-  const parse = (delimiter: string, preview = 0): string[][] =>
-    Papa.parse<string[]>(lines, { delimiter, preview }).data;
+export function scanSheet(text: string, isHeader: HeaderTest): ScannedSheet | undefined {
   for (const delimiter of DELIMITERS) {
-    const first = parse(delimiter, ROWS_SEARCHED).findIndex((cells) =>
+    const opening = parse(text.slice(0, CHARACTERS_SEARCHED), delimiter, ROWS_SEARCHED);
+    const first = opening.findIndex((cells) =>
       isHeader(cells.map((cell) => cell.trim().toLowerCase()))
     );
     if (first < 0) continue;
-    const all = parse(delimiter);
-    const kept = [...all.keys()].filter((i) => i > first && all[i].some((cell) => cell.trim()));
-    return {
-      header: all[first].map((cell) => cell.trim()),
-      rows: kept.map((i) => all[i]),
-      lines: kept.map((i) => i + 1),
-    };
+    const cells = text.includes('"') ? unquotedCells(text, delimiter) : new Cells(text, delimiter);
+    const rows = [];
+    for (let row = first + 1; row < cells.rowCount; row++) if (!cells.isBlank(row)) rows.push(row);
+    return { header: opening[first].map((cell) => cell.trim()), cells, rows };
   }
   // A spreadsheet that expects semicolons takes each line for one cell, and may save it in quotes.
   if (!text.startsWith('"')) return undefined;
-  return parseSheet(parse(";").map(([line]) => line).join("\n"), isHeader);
+  return scanSheet(parse(text, ";").map(([line]) => line).join("\n"), isHeader);
 }
 
-const NO_NUMBER = /^(|-+|[-+]?(nan|inf|infinity)|n\/?a|#n\/a|null|none)$/i;
+/** `scanSheet`, with every cell cut out. */
+export function parseSheet(text: string, isHeader: HeaderTest): Sheet | undefined {
+  const sheet = scanSheet(text, isHeader);
+  return sheet && {
+    header: sheet.header,
+    rows: sheet.rows.map((row) => sheet.cells.row(row)),
+    lines: sheet.rows.map((row) => row + 1),
+  };
+}
 
-/** A cell's number, with a decimal point or comma. NaN if it says that there is none; undefined for text. */
-export function numberIn(cell: string): number | undefined {
-  const plain = Number(cell);
-  if (plain !== 0 && Number.isFinite(plain)) return plain;
-  const text = cell.trim();
-  if (NO_NUMBER.test(text)) return NaN;
-  const value = Number(text.replace(",", ".").replace("−", "-"));
-  return Number.isFinite(value) ? value : undefined;
+function parse(text: string, delimiter: string, preview = 0): string[][] {
+  // The parser expects one kind of line end throughout.
+  return Papa.parse<string[]>(text.replace(/\r\n?/g, "\n"), { delimiter, preview }).data;
+}
+
+function unquotedCells(text: string, delimiter: string): Cells {
+  const lines = parse(text, delimiter).map((cells) =>
+    cells.join(UNIT_SEPARATOR).replaceAll("\n", " ")
+  );
+  return new Cells(lines.join("\n"), UNIT_SEPARATOR);
 }

@@ -7,7 +7,7 @@ import { bytesOf } from "../support/hash.ts";
 import type { FloatImage, Image } from "./image.ts";
 import { evenHalvings, shrinkFloats } from "./mips.ts";
 import type { ColorSpace } from "./srgb.ts";
-import { decodeImage, decodeLevel, encodeLevel } from "./texel_values.ts";
+import { convertLevel, decodeImage, decodeShrunk, encodeLevel } from "./texel_values.ts";
 import { FORMATS, type TextureFormat } from "./texels/formats.ts";
 import {
   checkTexture,
@@ -68,8 +68,11 @@ export function completeMips(texture: Texture): Texture {
   let images: FloatImage[] | undefined;
   for (let last = levels.at(-1)!; last.width > 1 || last.height > 1; levels.push(last)) {
     const [width, height] = [Math.max(last.width >> 1, 1), Math.max(last.height >> 1, 1)];
-    images = (images ?? decodeLevel({ ...texture, levels }, levels.length - 1))
-      .map((image) => shrinkFloats(image, width, height));
+    images = images?.map((image) => shrinkFloats(image, width, height)) ??
+      Array.from(
+        { length: layers },
+        (_, layer) => decodeShrunk({ ...texture, levels }, levels.length - 1, layer, width, height),
+      );
     last = encodeLevel(images, format, view);
   }
   return makeTexture({ ...texture, levels });
@@ -86,7 +89,7 @@ export function convertTexture(given: Texture, format: TextureFormat): Texture {
     ...texture,
     format,
     view: keepsView ? texture.view : "linear",
-    levels: texture.levels.map((_, mip) => encodeLevel(decodeLevel(source, mip), format)),
+    levels: texture.levels.map((_, mip) => convertLevel(source, mip, format)),
     note: undefined,
   });
 }

@@ -1,9 +1,10 @@
 // A plain table of measured points, as a reference.
 
 import { z } from "zod";
+import { numberIn } from "../assets/cells.ts";
 import { cite, type CitedFile } from "../assets/color_target.ts";
 import type { Vec3 } from "../assets/model.ts";
-import { numberIn, parseSheet, type Sheet } from "../assets/spreadsheet.ts";
+import { parseSheet, type Sheet } from "../assets/spreadsheet.ts";
 import { decodeSrgb } from "../assets/srgb.ts";
 import { selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";

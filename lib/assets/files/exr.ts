@@ -1,3 +1,4 @@
+import { bytesOf } from "../../support/hash.ts";
 import type { FloatImage } from "../image.ts";
 import { encodeLevel } from "../texel_values.ts";
 import { levelSizes, singleImage, type Texture } from "../texture.ts";
@@ -38,7 +39,13 @@ export async function decodeExr(bytes: Uint8Array): Promise<Texture> {
       for (let i = 0; i < width * height; i++) data[4 * i + k] = plane ? plane[i] : Number(k === 3);
     });
   }
-  return singleImage(format, encodeLevel([{ width, height, data }], format));
+  const isAsDecoded = format === "rgba32float";
+  return singleImage(
+    format,
+    isAsDecoded
+      ? { width, height, data: bytesOf(data) }
+      : encodeLevel([{ width, height, data }], format),
+  );
 }
 
 /** The channels to read as red, green, blue and alpha. Some may be absent. */

@@ -36,7 +36,14 @@ export function decodeTga(bytes: Uint8Array): Texture {
   const mapAt = HEADER_BYTES + idLength;
   const data = new Uint8Array(width * height * colorBytes);
   let at = mapAt + colors * Math.ceil(colorBits / 8);
-  for (let pixel = 0; pixel < width * height;) {
+  // Most files are rows as they are.
+  const areRows = type < RUN_LENGTH && !isMapped && !(flags & FROM_RIGHT);
+  const rowOf = (y: number): number => flags & FROM_TOP ? y : height - 1 - y;
+  if (areRows && at + data.length > bytes.length) throw new RangeError("it is cut short");
+  for (let y = 0, size = width * pixelBytes; areRows && y < height; y++) {
+    data.set(bytes.subarray(at + y * size, at + (y + 1) * size), rowOf(y) * size);
+  }
+  for (let pixel = 0; !areRows && pixel < width * height;) {
     const packet = type > RUN_LENGTH ? bytes[at++] : 0;
     const isRun = packet >= 128;
     for (let left = packet % 128; left >= 0 && pixel < width * height; left--, pixel++) {
@@ -46,7 +53,7 @@ export function decodeTga(bytes: Uint8Array): Texture {
         throw new RangeError("a pixel lies outside its colour map");
       }
       const x = pixel % width, y = (pixel - x) / width;
-      const to = (flags & FROM_TOP ? y : height - 1 - y) * width +
+      const to = rowOf(y) * width +
         (flags & FROM_RIGHT ? width - 1 - x : x);
       const from = isMapped ? mapAt + index * colorBytes : at;
       for (let k = 0; k < colorBytes; k++) data[to * colorBytes + k] = bytes[from + k];

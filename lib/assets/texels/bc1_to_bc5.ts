@@ -1,6 +1,6 @@
 // The formats in which a block is two endpoints and a few steps between them.
 
-import { type BlockDecoder, type BlockEncoder, readBits, writeBits } from "./codec.ts";
+import { type BlockDecoder, type BlockEncoder, readBits, unormCode, writeBits } from "./codec.ts";
 
 const colors = new Float32Array(16);
 const steps = new Float64Array(8);
@@ -90,16 +90,20 @@ export function channelsEncoder(channels: number): BlockEncoder {
     for (let k = 0, at = start; k < channels; k++, at += 8) {
       let low = 255, high = 0;
       for (let i = 0; i < 16; i++) {
-        const byte = Math.round(255 * Math.min(Math.max(texels[4 * i + k], 0), 1)) || 0;
+        const byte = unormCode(texels[4 * i + k], 255);
         low = Math.min(low, byte);
         high = Math.max(high, byte);
       }
       bytes[at] = high;
       bytes[at + 1] = low;
       if (low === high) continue;
-      for (let i = 0; i < 16; i++) {
-        const step = Math.round(7 * (high - 255 * texels[4 * i + k]) / (high - low));
-        writeBits(bytes, 8 * at + 16 + 3 * i, 3, step <= 0 ? 0 : step >= 7 ? 1 : step + 1);
+      // Eight codes at a time fill three bytes.
+      for (let i = 0, codes = 0; i < 16; i++) {
+        const step = Math.floor(7 * (high - 255 * texels[4 * i + k]) / (high - low) + 0.5);
+        codes |= (step >= 7 ? 1 : step > 0 ? step + 1 : 0) << 3 * (i & 7);
+        if ((i & 7) < 7) continue;
+        writeBits(bytes, 8 * at + 16 + 3 * (i - 7), 24, codes);
+        codes = 0;
       }
     }
   };

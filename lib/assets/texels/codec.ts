@@ -47,6 +47,11 @@ export function blockCodec(
   };
 }
 
+/** The nearest of the codes from 0 to `highest` that span 0 to 1. NaN gets 0. */
+export function unormCode(value: number, highest: number): number {
+  return value >= 1 ? highest : value > 0 ? value * highest + 0.5 | 0 : 0;
+}
+
 /** Reads up to 16 bits from a bit position, least significant first. */
 export function readBits(bytes: Uint8Array, position: number, count: number): number {
   const at = position >>> 3, end = (position & 7) + count;

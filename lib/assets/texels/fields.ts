@@ -1,6 +1,6 @@
 // Formats that are not compressed: a texel is a row of bit fields.
 
-import { type Codec, readBits, writeBits } from "./codec.ts";
+import { type Codec, readBits, unormCode, writeBits } from "./codec.ts";
 import { HALF_VALUES, halfBits } from "./half.ts";
 
 /** What a format's numbers span: 0 to 1, −1 to 1, or floats. */
@@ -39,34 +39,77 @@ export function fieldCodec(fields: readonly Field[], numeric: Numeric): Codec {
     block: 1,
     blockBytes: stride / 8,
     decode(band, width, _rows, texels): void {
-      const view = new DataView(band.buffer, band.byteOffset, band.byteLength);
+      const row = texels.subarray(0, 4 * width);
       sources.forEach((field, k) => {
-        const end = 4 * width;
-        if (!field) {
-          for (let to = k; to < end; to += 4) texels[to] = k === 3 ? 1 : 0;
-          return;
-        }
-        const { offset, bits } = field;
-        const values = bits <= 16 ? valuesOf(numeric, bits) : undefined;
-        for (let to = k, at = offset; to < end; to += 4, at += stride) {
-          texels[to] = values
-            ? values[readBits(band, at, bits)]
-            : numeric === "float"
-            ? view.getFloat32(at >>> 3, true)
-            : (view.getUint32(at >>> 3, true) & 0xffffff) / 0xffffff;
-        }
+        if (field) decodeField(band, field, stride, numeric, row.subarray(k));
+        else for (let to = k; to < row.length; to += 4) row[to] = k === 3 ? 1 : 0;
       });
     },
     encode(texels, width, _rows, band): void {
-      const view = new DataView(band.buffer, band.byteOffset, band.byteLength);
-      for (const { name, offset, bits } of used) {
-        for (let from = CHANNELS[name][0], at = offset; from < 4 * width; from += 4, at += stride) {
-          if (bits === 32) view.setFloat32(at >>> 3, texels[from], true);
-          else writeBits(band, at, bits, nearestCode(numeric, bits, texels[from]));
-        }
+      for (const field of used) {
+        encodeField(
+          texels.subarray(CHANNELS[field.name][0], 4 * width),
+          field,
+          stride,
+          numeric,
+          band,
+        );
       }
     },
   };
+}
+
+/** Into every fourth of `texels`. Whole bytes and words have loops of their own, for speed. */
+function decodeField(
+  band: Uint8Array,
+  { offset, bits }: Field,
+  stride: number,
+  numeric: Numeric,
+  texels: Float32Array,
+): void {
+  const view = new DataView(band.buffer, band.byteOffset, band.byteLength);
+  const values = valuesOf(numeric, Math.min(bits, 16));
+  const end = texels.length, step = stride >> 3;
+  let to = 0, at = offset >> 3;
+  if (bits === 8) {
+    for (; to < end; to += 4, at += step) texels[to] = values[band[at]];
+  } else if (bits === 16) {
+    for (; to < end; to += 4, at += step) texels[to] = values[view.getUint16(at, true)];
+  } else if (bits === 24) {
+    for (; to < end; to += 4, at += step) {
+      texels[to] = (view.getUint32(at, true) & 0xffffff) / 0xffffff;
+    }
+  } else if (bits === 32) {
+    for (; to < end; to += 4, at += step) texels[to] = view.getFloat32(at, true);
+  } else {
+    for (at = offset; to < end; to += 4, at += stride) {
+      texels[to] = values[readBits(band, at, bits)];
+    }
+  }
+}
+
+/** The reverse. */
+function encodeField(
+  texels: Float32Array,
+  { offset, bits }: Field,
+  stride: number,
+  numeric: Numeric,
+  band: Uint8Array,
+): void {
+  const view = new DataView(band.buffer, band.byteOffset, band.byteLength);
+  const end = texels.length, step = stride >> 3;
+  let from = 0, at = offset >> 3;
+  if (bits === 8 && numeric === "unorm") {
+    for (; from < end; from += 4, at += step) band[at] = unormCode(texels[from], 255);
+  } else if (bits === 16 && numeric === "float") {
+    for (; from < end; from += 4, at += step) view.setUint16(at, halfBits(texels[from]), true);
+  } else if (bits === 32) {
+    for (; from < end; from += 4, at += step) view.setFloat32(at, texels[from], true);
+  } else {
+    for (at = offset; from < end; from += 4, at += stride) {
+      writeBits(band, at, bits, nearestCode(numeric, bits, texels[from]));
+    }
+  }
 }
 
 const tables = new Map<string, Float32Array>();
@@ -85,7 +128,7 @@ function valuesOf(numeric: Numeric, bits: number): Float32Array {
 }
 
 function nearestCode(numeric: Numeric, bits: number, value: number): number {
-  if (numeric === "unorm") return Math.round(Math.min(Math.max(value, 0), 1) * ((1 << bits) - 1));
+  if (numeric === "unorm") return unormCode(value, (1 << bits) - 1);
   if (numeric === "snorm") {
     return Math.round(Math.min(Math.max(value, -1), 1) * ((1 << bits - 1) - 1));
   }
