@@ -64,10 +64,14 @@ function addTap(
 ): void {
   const u = (0.5 + Math.atan2(z, x) / (2 * Math.PI)) * width - 0.5;
   const v = Math.acos(y / Math.sqrt(x * x + y * y + z * z)) / Math.PI * height - 0.5;
+  const left = Math.floor(u) | 0, top = Math.floor(v) | 0;
   for (let corner = 0; corner < 4; corner++) {
-    const column = Math.floor(u) + (corner & 1), row = Math.floor(v) + (corner >> 1);
+    const column = left + (corner & 1), row = top + (corner >> 1);
     const share = weight * (1 - Math.abs(u - column)) * (1 - Math.abs(v - row));
-    const from = 4 * (Math.min(Math.max(row, 0), height - 1) * width + (column + width) % width);
-    for (let k = 0; k < 3; k++) sums[to + k] += share * data[from + k];
+    const wrapped = column < 0 ? column + width : column < width ? column : column - width;
+    const from = 4 * (Math.min(Math.max(row, 0), height - 1) * width + wrapped);
+    sums[to] += share * data[from];
+    sums[to + 1] += share * data[from + 1];
+    sums[to + 2] += share * data[from + 2];
   }
 }

@@ -1,4 +1,5 @@
 import { vec3 } from "gl-matrix";
+import { clamp } from "../support/ranges.ts";
 import type { Mesh } from "./model.ts";
 
 /** Where a shell's smooth normals come from. */
@@ -67,26 +68,42 @@ function weldedVertices(positions: Float32Array): Uint32Array {
 function smoothNormals({ positions, indices }: Mesh): Float64Array {
   const welded = weldedVertices(positions);
   const sums = new Float64Array(positions.length);
-  const [point, toNext, toLast, normal] = [0, 1, 2, 3].map(() => new Float64Array(3));
   for (let corner = 0; corner < indices.length; corner++) {
     const vertex = indices[corner], first = corner - corner % 3;
     const next = indices[first + (corner + 1) % 3], last = indices[first + (corner + 2) % 3];
     // A triangle with welded corners, as at a sphere's pole, has no normal to speak of.
     const a = welded[vertex], b = welded[next], c = welded[last];
     if (a === b || b === c || c === a) continue;
-    read(point, positions, vertex);
-    vec3.sub(toNext, read(toNext, positions, next), point);
-    vec3.sub(toLast, read(toLast, positions, last), point);
-    vec3.normalize(normal, vec3.cross(normal, toNext, toLast));
-    const angle = vec3.angle(toNext, toLast);
-    for (let k = 0; k < 3; k++) sums[3 * a + k] += normal[k] * angle;
+    addCorner(sums, 3 * a, positions, 3 * vertex, 3 * next, 3 * last);
   }
   const means = new Float64Array(sums.length);
   welded.forEach((first, vertex) => {
-    const length = vec3.length(read(normal, sums, first));
-    for (let k = 0; k < 3; k++) {
-      means[3 * vertex + k] = normal[k] * (length < CANCELLED ? 0 : 1 / length);
-    }
+    const length = Math.sqrt(
+      sums[3 * first] ** 2 + sums[3 * first + 1] ** 2 + sums[3 * first + 2] ** 2,
+    );
+    const scale = length < CANCELLED ? 0 : 1 / length;
+    for (let k = 0; k < 3; k++) means[3 * vertex + k] = sums[3 * first + k] * scale;
   });
   return means;
+}
+
+/** Adds a triangle's normal times its angle at the corner `at`. It is in scalars, for speed. */
+function addCorner(
+  sums: Float64Array,
+  to: number,
+  p: Float32Array,
+  at: number,
+  next: number,
+  last: number,
+): void {
+  const ax = p[next] - p[at], ay = p[next + 1] - p[at + 1], az = p[next + 2] - p[at + 2];
+  const bx = p[last] - p[at], by = p[last + 1] - p[at + 1], bz = p[last + 2] - p[at + 2];
+  const x = ay * bz - az * by, y = az * bx - ax * bz, z = ax * by - ay * bx;
+  const scale = 1 / Math.sqrt(x * x + y * y + z * z);
+  if (scale === Infinity) return;
+  const lengths = Math.sqrt((ax * ax + ay * ay + az * az) * (bx * bx + by * by + bz * bz));
+  const angle = Math.acos(clamp((ax * bx + ay * by + az * bz) / lengths, -1, 1));
+  sums[to] += x * scale * angle;
+  sums[to + 1] += y * scale * angle;
+  sums[to + 2] += z * scale * angle;
 }
