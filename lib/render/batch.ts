@@ -18,6 +18,7 @@ export interface Tools {
   readonly pipelines: Pipelines;
   readonly binder: Binder;
   readonly smallReadbacks: SmallReadbacks;
+  readonly isSoftware: boolean;
 }
 
 /** GPU work that is submitted together, and waited for once. */
@@ -32,6 +33,8 @@ export class Batch {
   readonly #staging: GPUBuffer[] = [];
   readonly #readbacks = new Map<Readback, () => Promise<ArrayBuffer>>();
   #computePass?: GPUComputePassEncoder;
+  /** What the open pass has been given, and need not be given again. */
+  #set?: { pass: object; compiled: object; groups: GPUBindGroup[] };
 
   constructor(private readonly tools: Tools) {
     this.cache = tools.cache;
@@ -48,11 +51,19 @@ export class Batch {
 
   /** Runs a compute program. Later bindings take precedence. */
   dispatch(program: Program, bindings: readonly Bindings[], groupsX: number, groupsY = 1): void {
-    const compiled = this.tools.pipelines.compute(program);
-    const pass = this.#computePass ??= this.#encoder.beginComputePass();
-    pass.setPipeline(compiled.pipeline);
-    this.#bind(pass, compiled, bindings);
-    pass.dispatchWorkgroups(groupsX, groupsY);
+    this.#prepareDispatch(program, bindings).dispatchWorkgroups(groupsX, groupsY);
+  }
+
+  /** The same, over as many workgroups as the GPU has written to a buffer, or over the most that those can be. */
+  dispatchCounted(
+    program: Program,
+    bindings: readonly Bindings[],
+    { buffer, offset, most }: { buffer: GPUBuffer; offset: number; most: number },
+  ): void {
+    const pass = this.#prepareDispatch(program, bindings);
+    // Hardware ends an idle workgroup at no cost, and each indirect count has to be validated.
+    if (this.tools.isSoftware) pass.dispatchWorkgroupsIndirect(buffer, offset);
+    else pass.dispatchWorkgroups(most);
   }
 
   /** Stands in for a dispatch that is not needed, so that later ones keep their bind groups. */
@@ -68,13 +79,12 @@ export class Batch {
     bindings: readonly Bindings[],
   ): void {
     const compiled = this.tools.pipelines.raster(program, state);
-    pass.setPipeline(compiled.pipeline);
     this.#bind(pass, compiled, bindings);
   }
 
-  /** A buffer to write results to and read back in the same batch. Later batches reuse it. */
-  scratch(size: number): GPUBuffer {
-    return this.cache.get(`scratch ${size}`, (allocator) => allocator.buffer(size));
+  /** A buffer to write and to read in the same batch. Later ones reuse it. Those in use together need names. */
+  scratch(size: number, name = ""): GPUBuffer {
+    return this.cache.get(`scratch ${name} ${size}`, (allocator) => allocator.buffer(size));
   }
 
   readBuffer(source: GPUBuffer, size: number = source.size): Readback {
@@ -85,7 +95,7 @@ export class Batch {
     }
     const buffer = this.#stage(size);
     this.encoder.copyBufferToBuffer(source, 0, buffer, 0, size);
-    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.slice()));
+    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.transfer()));
   }
 
   /** Reads a texture of 4-byte texels, with no padding between rows. */
@@ -106,6 +116,7 @@ export class Batch {
     this.encoder.copyTextureToBuffer(source, { buffer, bytesPerRow }, extent);
     return this.#awaited(() =>
       readStaged(buffer, (padded) => {
+        if (bytesPerRow === rowBytes) return padded.transfer();
         const rows = new Uint8Array(rowBytes * count);
         for (let y = 0; y < count; y++) {
           rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
@@ -132,6 +143,13 @@ export class Batch {
     for (const buffer of this.#staging) buffer.destroy();
   }
 
+  #prepareDispatch(program: Program, bindings: readonly Bindings[]): GPUComputePassEncoder {
+    const compiled = this.tools.pipelines.compute(program);
+    const pass = this.#computePass ??= this.#encoder.beginComputePass();
+    this.#bind(pass, compiled, bindings);
+    return pass;
+  }
+
   #stage(size: number): GPUBuffer {
     this.#staging.push(stagingBuffer(this.tools.device, size));
     return this.#staging.at(-1)!;
@@ -143,14 +161,20 @@ export class Batch {
     return readback;
   }
 
-  #bind(
-    pass: GPUBindingCommandsMixin,
-    compiled: Pipeline<unknown>,
+  #bind<P>(
+    pass: GPUBindingCommandsMixin & { setPipeline(pipeline: P): void },
+    compiled: Pipeline<P>,
     bindings: readonly Bindings[],
   ): void {
-    this.pipelinesUsed.add(compiled);
-    compiled.linked.groups.forEach((resources, i) =>
-      pass.setBindGroup(i, this.binder.group(compiled.layouts[i], resources, bindings))
-    );
+    if (this.#set?.pass !== pass || this.#set.compiled !== compiled) {
+      this.#set = { pass, compiled, groups: [] };
+      this.pipelinesUsed.add(compiled);
+      pass.setPipeline(compiled.pipeline);
+    }
+    const { groups } = this.#set;
+    compiled.linked.groups.forEach((resources, i) => {
+      const group = this.binder.group(compiled.layouts[i], resources, bindings);
+      if (groups[i] !== group) pass.setBindGroup(i, groups[i] = group);
+    });
   }
 }
