@@ -50,7 +50,8 @@ export function cite(path: string, bytes: Uint8Array): CitedFile {
 export async function readStoredImage(
   path: string,
 ): Promise<{ image: FloatImage; format: keyof typeof FORMATS; file: CitedFile }> {
-  const bytes = await Deno.readFile(path);
+  // Read at once, so that images which are asked for together are decoded together.
+  const bytes = Deno.readFileSync(path);
   const { texture } = await decodeStored(bytes, path);
   if (texture.layers > 1) {
     throw new RangeError(`Cannot read ${path} as a target: it is ${describeTexture(texture)}.`);

@@ -128,10 +128,14 @@ function places<Name extends string, Owner extends Lists<Name>>(
   let at = 0, first = 0;
   for (const owner of owners) {
     all.set(owner[name], at);
-    for (const end = at + owner[name].length; at < end; at++) all[at] += first;
+    addTo(all.subarray(at, at += owner[name].length), first);
     first += countOf(owner);
   }
   return all;
+}
+
+function addTo(list: Uint32Array, amount: number): void {
+  for (let i = 0; i < list.length; i++) list[i] += amount;
 }
 
 /** The non-zero joint weights of each vertex, scaled to sum to one. */

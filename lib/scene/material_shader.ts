@@ -3,7 +3,7 @@ import { routingOf } from "../assets/binding.ts";
 import { axesRows, WORLD_AXES } from "../assets/cube.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
 import { frozen, hashOf } from "../support/hash.ts";
-import { RecentResults } from "../support/memo.ts";
+import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { programOf, type Shader } from "../wgsl/clone.ts";
 import { instrument } from "../wgsl/instrument.ts";
 import { membersRead, resourcesOf } from "../wgsl/link.ts";
@@ -162,17 +162,14 @@ function mayBeAnisotropic({ slots }: Material): boolean {
 }
 
 function shaderKey(files: ShaderFiles, material: Material): string {
+  return hashOf(files) + codeKey(material);
+}
+
+const codeKey = memoByIdentity((material: Material): string => {
   const { edits, source } = material;
   const entries = rolesOf(material).map((role) => [role, material[role]]);
-  return hashOf([
-    files,
-    entries,
-    inputDeclarations(material),
-    mayBeAnisotropic(material),
-    edits,
-    source,
-  ]);
-}
+  return hashOf([entries, inputDeclarations(material), mayBeAnisotropic(material), edits, source]);
+});
 
 function afterAllEdits(files: ShaderFiles, material: Material): Shader {
   const { edits, source } = material;

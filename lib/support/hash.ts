@@ -24,6 +24,11 @@ export function hashOf(value: unknown): string {
   return hash;
 }
 
+/** Takes the `hashOf` a typed array from the thread that made it. */
+export function adoptHash(view: ArrayBufferView, hash: string): void {
+  known.set(view, hash);
+}
+
 /** Freezes plain data all the way down, so that its hash can be remembered. */
 export function frozen<T>(value: T): T {
   const isOpen = typeof value === "object" && !Object.isFrozen(value) && !ArrayBuffer.isView(value);

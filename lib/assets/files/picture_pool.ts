@@ -1,6 +1,7 @@
 // Pictures that are asked for together are shared out among threads, if there is enough to share.
 
 import { ImageUtils } from "@gltf-transform/core";
+import { adoptHash } from "../../support/hash.ts";
 import { decodeWithHalvings, type Picture, type PictureJob } from "./pictures.ts";
 
 interface Request extends PromiseWithResolvers<Picture> {
@@ -56,11 +57,12 @@ function decodeInThread(requests: Request[]): void {
   const worker = new Worker(new URL("./picture_worker.ts", import.meta.url), { type: "module" });
   // A view would take all of its buffer along, and that may be a whole GLB.
   worker.postMessage(requests.map(({ job }) => ({ ...job, bytes: new Uint8Array(job.bytes) })));
-  worker.onmessage = ({ data }) => {
+  worker.onmessage = ({ data }: MessageEvent<{ picture: Picture; hashes: string[] } | Error>) => {
     const { resolve, reject } = requests.shift()!;
-    if (data instanceof Error) reject(data);
-    else resolve(data);
     if (requests.length === 0) worker.terminate();
+    if (data instanceof Error) return reject(data);
+    data.picture.levels.forEach((level, mip) => adoptHash(level.data, data.hashes[mip]));
+    resolve(data.picture);
   };
   worker.onerror = (event) => {
     event.preventDefault();
