@@ -2,9 +2,8 @@ import { z } from "zod";
 import { checked } from "../support/checked.ts";
 import { axesRows, checkAxes, cubeDirection, WORLD_AXES } from "./cube.ts";
 import type { FloatImage } from "./image.ts";
-import { shrinkFloats } from "./mips.ts";
 import { CUBE_SIZE_SCHEMA, PREFILTER_SCHEMA, prefilteredCube } from "./prefilter.ts";
-import { decodeImage } from "./texel_values.ts";
+import { decodeShrunk } from "./texel_values.ts";
 import { checkTexture, describeTexture, type Texture } from "./texture.ts";
 
 const PANORAMA_SCHEMA = PREFILTER_SCHEMA.extend({
@@ -27,9 +26,10 @@ export function cubeFromPanorama(panorama: Texture, options: PanoramaOptions = {
   if (checkTexture(panorama, action).kind !== "2d") {
     throw new RangeError(`Cannot ${action}: it must be 2D, and is ${describeTexture(panorama)}.`);
   }
-  let image = decodeImage(panorama, 0, 0);
-  const width = MOST_DETAIL * size;
-  if (image.width > width) image = shrinkFloats(image, width, Math.min(image.height, width / 2));
+  const [whole] = panorama.levels;
+  const width = Math.min(whole.width, MOST_DETAIL * size);
+  const height = width < whole.width ? Math.min(whole.height, width / 2) : whole.height;
+  const image = decodeShrunk(panorama, 0, 0, width, height);
 
   const [first, second, third] = axesRows(checkAxes(axes));
   // Taps closer than the panorama's texels, so that a small bright source keeps its energy.
@@ -64,10 +64,14 @@ function addTap(
 ): void {
   const u = (0.5 + Math.atan2(z, x) / (2 * Math.PI)) * width - 0.5;
   const v = Math.acos(y / Math.sqrt(x * x + y * y + z * z)) / Math.PI * height - 0.5;
+  const left = Math.floor(u) | 0, top = Math.floor(v) | 0;
   for (let corner = 0; corner < 4; corner++) {
-    const column = Math.floor(u) + (corner & 1), row = Math.floor(v) + (corner >> 1);
+    const column = left + (corner & 1), row = top + (corner >> 1);
     const share = weight * (1 - Math.abs(u - column)) * (1 - Math.abs(v - row));
-    const from = 4 * (Math.min(Math.max(row, 0), height - 1) * width + (column + width) % width);
-    for (let k = 0; k < 3; k++) sums[to + k] += share * data[from + k];
+    const wrapped = column < 0 ? column + width : column < width ? column : column - width;
+    const from = 4 * (Math.min(Math.max(row, 0), height - 1) * width + wrapped);
+    sums[to] += share * data[from];
+    sums[to + 1] += share * data[from + 1];
+    sums[to + 2] += share * data[from + 2];
   }
 }
