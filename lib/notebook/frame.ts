@@ -8,7 +8,7 @@ import type { Texture } from "../assets/texture.ts";
 import { convertTexture, textureOf } from "../assets/texture_tools.ts";
 import { type Figure, FIGURE_SUPERSAMPLE } from "../figures/figure.ts";
 import { frameFigure, type FrameFigureOptions } from "../figures/frame_figure.ts";
-import { type Table, tableOf } from "../figures/tables.ts";
+import { type Table, tableOf, tableOfCells } from "../figures/tables.ts";
 import { termFigure, type TermFigureOptions } from "../figures/term_figure.ts";
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
@@ -262,14 +262,14 @@ export class Frame implements Drawing {
     names?: string | readonly string[],
     options?: ProbeOptions,
   ): Promise<Table> {
-    const rows = await probe(
+    const cells = await probe(
       this.#readings,
       this.scene,
       points,
       names === undefined ? names : [names].flat(),
       options,
     );
-    return tableOf(rows, {
+    return tableOfCells(cells, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
       domain: "raw",
       sources: { frame: this },

@@ -29,18 +29,18 @@ export function stackLayers(
 ): Layers {
   const starts = new Uint32Array(opaque.length + 1);
   for (const pixel of blended.pixels) starts[pixel + 1]++;
-  for (let pixel = 0; pixel < opaque.length; pixel++) {
-    starts[pixel + 1] += starts[pixel] + (opaque[pixel] === NO_FACE ? 0 : 1);
-  }
-  const faces = new Uint32Array(starts[opaque.length]);
-  const depths = new Float32Array(faces.length).fill(-Infinity);
-  const ends = starts.slice();
-  for (let pixel = 0; pixel < opaque.length; pixel++) {
-    if (opaque[pixel] !== NO_FACE) faces[ends[pixel]++] = opaque[pixel];
+  const faces = new Uint32Array(countFaces(opaque) + blended.pixels.length);
+  const ends = new Uint32Array(opaque.length);
+  for (let pixel = 0, at = 0; pixel < opaque.length; pixel++) {
+    if (opaque[pixel] !== NO_FACE) faces[at++] = opaque[pixel];
+    const count = starts[pixel + 1];
+    if (count > 0) ends[pixel] = at;
+    starts[pixel + 1] = at += count;
   }
 
+  const depths = new Float32Array(faces.length).fill(-Infinity);
   blended.pixels.forEach((pixel, i) => {
-    const [face, depth] = [blended.faces[i], Math.fround(blended.depths[i])];
+    const face = blended.faces[i], depth = Math.fround(blended.depths[i]);
     let at = ends[pixel]++;
     for (
       ;
@@ -55,6 +55,21 @@ export function stackLayers(
     depths[at] = depth;
   });
   return { width, height, starts, faces };
+}
+
+function countFaces(opaque: Uint32Array): number {
+  let count = 0;
+  for (let pixel = 0; pixel < opaque.length; pixel++) if (opaque[pixel] !== NO_FACE) count++;
+  return count;
+}
+
+/** The indices of the pixels that have any face, in reading order. */
+export function coveredPixels({ width, height, starts }: Layers): number[] {
+  const covered: number[] = [];
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    if (starts[pixel] < starts[pixel + 1]) covered.push(pixel);
+  }
+  return covered;
 }
 
 /** The faces over one pixel, from the back. */

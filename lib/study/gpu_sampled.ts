@@ -1,10 +1,7 @@
 import type { Gpu } from "../render/gpu.ts";
 import { lookUpOnGpu } from "../render/gpu_lookups.ts";
-import type { Run } from "../scene/frame_plan.ts";
-import { hashOf } from "../support/hash.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 import { type Lookup, MIP_TIE } from "../twin/lookup.ts";
-import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
 import type { Sighting } from "./points.ts";
 
 /** One lookup, answered by both samplers from the same inputs. */
@@ -18,83 +15,96 @@ export interface AnsweredLookup {
 export interface Sampled<T> {
   /** With the twin's own. */
   readonly alone: T;
-  /** With the GPU's, and the lookups that it then made. */
+  /** With the GPU's. */
   readonly result: T;
-  readonly lookups: readonly AnsweredLookup[];
   /** The flags of both. */
   readonly caveats: number;
 }
 
+/** Sees the lookups that the item at an index made with the GPU's sampler. */
+export type LookupListener = (index: number, lookups: readonly AnsweredLookup[]) => void;
+
+/** A lookup that was made. `gpu` is empty until the GPU has answered it. */
+interface Question extends AnsweredLookup {
+  readonly gpu: number[];
+}
+
+/** It bounds the memory that their lookups take. */
+const ITEMS_AT_ONCE = 4096;
+
 /**
  * Runs `work` on each item with the GPU's sampler in place of the twin's. A lookup may depend on an
- * earlier one, so it goes round until the GPU has answered every lookup that is made.
+ * earlier one, so an item goes round until the GPU has answered every lookup that it makes.
  */
 export async function withGpuSampler<I, T>(
   gpu: Gpu,
   twin: FrameTwin,
   items: readonly I[],
   work: (item: I) => T,
+  listener?: LookupListener,
 ): Promise<Sampled<T>[]> {
-  const answers = new Map<string, number[]>();
-  // Nothing is answered in the first round, so that one is the twin alone.
-  let first: { result: T; made: Lookup[] }[] | undefined;
-  for (;;) {
-    const unanswered = new Map<string, Lookup>();
-    const outcomes = items.map((item) => {
-      const made: Lookup[] = [];
-      const lookups: AnsweredLookup[] = [];
-      const result = twin.watch((lookup, texel) => {
-        made.push(lookup);
-        const { coordinate, layer, lod, gradients = [] } = lookup.request;
-        const key = `${resourceKey(lookup)} ${
-          Float32Array.of(...coordinate, layer, lod, ...gradients)
-        }`;
-        const answer = answers.get(key);
-        if (!answer) return void unanswered.set(key, lookup);
-        lookups.push({ lookup, gpu: answer, twin: [...texel] });
-        texel.set(answer);
-      }, () => work(item));
-      return { result, made, lookups };
-    });
-    const alone = first ??= outcomes;
-    if (unanswered.size === 0) {
-      return outcomes.map(({ result, made, lookups }, i) => ({
-        alone: alone[i].result,
-        result,
-        lookups,
-        caveats: caveatsOf(alone[i].made, made),
-      }));
-    }
+  const sampled = new Array<Sampled<T>>(items.length);
+  const attempt = (index: number, earlier: readonly Question[]) => {
+    const made: Question[] = [];
+    const result = twin.watch((lookup, texel) => {
+      const before = earlier.at(made.length);
+      const answer = before && asksTheSame(before.lookup, lookup) ? before.gpu : [];
+      made.push({ lookup, gpu: answer, twin: [texel[0], texel[1], texel[2], texel[3]] });
+      for (let k = 0; k < answer.length; k++) texel[k] = answer[k];
+    }, () => work(items[index]));
+    return { result, made };
+  };
 
-    const groups = Map.groupBy(unanswered, ([, lookup]) => resourceKey(lookup));
-    await Promise.all([...groups.values()].map(async (group) => {
-      const [[, { texture, sampler }]] = group;
-      const texels = await lookUpOnGpu(
-        gpu,
-        texture,
-        sampler,
-        group.map(([, { request }]) => request),
-      );
-      group.forEach(([key], i) => answers.set(key, [...texels.subarray(4 * i, 4 * i + 4)]));
-    }));
+  for (let first = 0; first < items.length; first += ITEMS_AT_ONCE) {
+    let open = items.slice(first, first + ITEMS_AT_ONCE).map((_, i) => {
+      const alone = attempt(first + i, []);
+      return { index: first + i, alone, latest: alone };
+    });
+    while (open.length > 0) {
+      const unanswered: Question[] = [];
+      open = open.filter(({ index, alone, latest: { result, made } }) => {
+        const count = unanswered.length;
+        for (const question of made) if (question.gpu.length === 0) unanswered.push(question);
+        if (unanswered.length > count) return true;
+        sampled[index] = { alone: alone.result, result, caveats: caveatsOf(alone.made, made) };
+        listener?.(index, made);
+        return false;
+      });
+      await answer(gpu, unanswered);
+      for (const item of open) item.latest = attempt(item.index, item.latest.made);
+    }
   }
+  return sampled;
 }
 
-/** `FrameTwin.readTerms`, with the GPU's sampler. */
-export async function readTermsWithGpuLookups(
-  gpu: Gpu,
-  twin: FrameTwin,
-  run: Run,
-  readouts: readonly Readout[],
-  samples: Samples,
-): Promise<ReadoutValues[]> {
-  const [{ result }] = await withGpuSampler(
-    gpu,
-    twin,
-    [samples],
-    (all) => twin.readTerms(run, readouts, all),
-  );
-  return result;
+/** Whether the GPU, which takes float32, would be asked the same. */
+function asksTheSame(a: Lookup, b: Lookup): boolean {
+  const [one, other] = [a.request, b.request];
+  return a.texture === b.texture && a.sampler === b.sampler && one.layer === other.layer &&
+    isSameFloat(one.lod, other.lod) && areSameFloats(one.coordinate, other.coordinate) &&
+    areSameFloats(one.gradients, other.gradients);
+}
+
+function isSameFloat(a: number, b: number): boolean {
+  return Object.is(Math.fround(a), Math.fround(b));
+}
+
+function areSameFloats(a?: readonly number[], b?: readonly number[]): boolean {
+  return a && b ? a.every((value, k) => isSameFloat(value, b[k])) : a === b;
+}
+
+/** It waits for the GPU once. */
+async function answer(gpu: Gpu, questions: readonly Question[]): Promise<void> {
+  const groups = [...Map.groupBy(questions, ({ lookup }) => lookup.texture).values()]
+    .flatMap((ofTexture) => [...Map.groupBy(ofTexture, ({ lookup }) => lookup.sampler).values()]);
+  await Promise.all(groups.map(async (group) => {
+    const { texture, sampler } = group[0].lookup;
+    const requests = group.map(({ lookup }) => lookup.request);
+    const texels = await lookUpOnGpu(gpu, texture, sampler, requests);
+    group.forEach(({ gpu }, i) => {
+      for (let k = 0; k < 4; k++) gpu.push(texels[4 * i + k]);
+    });
+  }));
 }
 
 /** Prepares and shades the fragment of each point that is seen. */
@@ -102,31 +112,23 @@ export function sampleSightings(
   gpu: Gpu,
   twin: FrameTwin,
   sightings: readonly Sighting[],
+  listener?: LookupListener,
 ): Promise<Sampled<unknown>[]> {
-  return withGpuSampler(
-    gpu,
-    twin,
-    sightings,
-    (seen) => {
-      if (seen.reason !== undefined) return;
-      twin.prepareFragment(seen.face, seen.x, seen.y);
-      twin.shadeFragment(seen.face, seen.x, seen.y);
-    },
-  );
+  return withGpuSampler(gpu, twin, sightings, (seen) => {
+    if (seen.reason !== undefined) return;
+    twin.prepareFragment(seen.face, seen.x, seen.y);
+    twin.shadeFragment(seen.face, seen.x, seen.y);
+  }, listener);
 }
 
 /**
  * A level of detail that comes from another map may be far from a tie and still cross it, when the
  * GPU filters that map a little differently. That is a tie too.
  */
-function caveatsOf(alone: readonly Lookup[], withGpu: readonly Lookup[]): number {
-  return alone.reduce((flags, { name, sampler, mip, caveats }, i) => {
-    const other = withGpu.at(i);
+function caveatsOf(alone: readonly Question[], withGpu: readonly Question[]): number {
+  return alone.reduce((flags, { lookup: { name, sampler, mip, caveats } }, i) => {
+    const other = withGpu.at(i)?.lookup;
     const crosses = sampler.mipFilter === "nearest" && other?.name === name && other.mip !== mip;
     return flags | caveats | (other?.caveats ?? 0) | (crosses ? MIP_TIE : 0);
   }, 0);
-}
-
-function resourceKey({ texture, sampler }: Lookup): string {
-  return hashOf(texture) + hashOf(sampler);
 }

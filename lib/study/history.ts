@@ -163,18 +163,12 @@ function rowOf(
   // deno-fmt-ignore
   return {
     ...blank, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
-    distance: distanceOf(surveyor.twin, face, blank.x, blank.y),
+    distance: surveyor.distanceOf(face, blank.x, blank.y),
     outcome, byPart: other?.part ?? null, byTriangle: other?.triangle ?? null,
     coverage: shaded?.[3] ?? null, r, g, b, afterR, afterG, afterB, afterA,
     note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y)
       : outcome === "failed alpha" ? `its coverage is under the cutoff of ${cutoff}` : null,
   };
-}
-
-function distanceOf(twin: FrameTwin, face: number, x: number, y: number): number {
-  const [a, b, c] = twin.shared("surface::barycentricsAt")
-    .batch(Float64Array.of(face >>> 1, x + 0.5, y + 0.5));
-  return twin.shared("surface::pixelOf").batch(Float64Array.of(face >>> 1, a, b, c))[2];
 }
 
 /** Such as `rt1.b = 128/255`. */

@@ -89,20 +89,18 @@ export async function lookupsAt(
     readings.twin(scene, options),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
-  const outcomes = await sampleSightings(readings.renderer.gpu, twin, sightings);
-  return outcomes.flatMap(({ lookups }, i): PointLookupRow[] => {
+  const byPoint = new Array<PointLookupRow[]>(points.length);
+  await sampleSightings(readings.renderer.gpu, twin, sightings, (i, lookups) => {
     const where = { point: i + 1, part: points[i].part };
     const rows = lookups
-      .map((found) => ({
-        ...where,
-        slot: slotOf(found.lookup.name),
-        ...lookupRow(found),
-        reason: null,
-      }))
-      .filter(({ slot }) => slots?.includes(slot) ?? true);
+      .filter(({ lookup }) => slots?.includes(slotOf(lookup.name)) ?? true)
+      .map((found) =>
+        Object.assign({ point: i + 1, part: where.part, slot: slotOf(found.lookup.name) }, lookupRow(found), { reason: null })
+      );
     const reason = sightings[i].reason ?? "no such lookup is made there";
-    return rows.length > 0 ? rows : [{ ...where, slot: null, ...NO_LOOKUP, reason }];
+    byPoint[i] = rows.length > 0 ? rows : [{ ...where, slot: null, ...NO_LOOKUP, reason }];
   });
+  return byPoint.flat();
 }
 
 /** A lookup at a level of detail. `at` is U and V, or a direction in a cube's own axes. */

@@ -1,8 +1,10 @@
 import { z } from "zod";
-import type { Layers } from "../scene/layers.ts";
+import type { Run } from "../scene/frame_plan.ts";
+import { coveredPixels, type Layers } from "../scene/layers.ts";
 import { PART_NAMES_SCHEMA, selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { scramble } from "../support/statistics.ts";
 import type { Loose } from "../support/types.ts";
 import type { Point, Surveyor } from "./points.ts";
@@ -24,20 +26,18 @@ export type PickOptions = Loose<z.input<typeof PICK_SCHEMA>>;
 const PIXEL_RANGE = 2 ** 26;
 
 /** The covered pixels in an order that depends on nothing but the seed and their positions. */
-function* shuffledPixels(
-  { width, height, starts, faces }: Layers,
-  seed: number,
-): Generator<[number, number]> {
-  const order = new Float64Array(Math.min(faces.length, width * height));
-  let covered = 0;
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    if (starts[pixel] === starts[pixel + 1]) continue;
-    // A rank of 26 bits and a pixel's index fit one double exactly.
-    order[covered++] =
-      (scramble(seed, pixel % width, Math.floor(pixel / width)) >>> 6) * PIXEL_RANGE + pixel;
-  }
-  for (const ranked of order.subarray(0, covered).sort()) {
-    yield [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
+function* shuffledPixels(layers: Layers, seed: number): Generator<[number, number]> {
+  const { width } = layers;
+  // A rank of 26 bits and a pixel's index fit one double exactly.
+  const order = coveredPixels(layers).map((pixel) =>
+    (scramble(seed, pixel % width, Math.floor(pixel / width)) >>> 6) * PIXEL_RANGE + pixel
+  );
+  // Most picks end early, so the order is sorted in stretches that grow.
+  for (let low = 0, high = 2 ** 44; low < PIXEL_RANGE ** 2; low = high, high *= 16) {
+    const stretch = new Float64Array(order.filter((ranked) => ranked >= low && ranked < high));
+    for (const ranked of stretch.sort()) {
+      yield [ranked % PIXEL_RANGE % width, Math.floor(ranked % PIXEL_RANGE / width)];
+    }
   }
 }
 
@@ -56,6 +56,7 @@ export function pickOnEachPart(
     const part = surveyor.partOf(face);
     if (picked.get(part)!.push(surveyor.pointAt(face, x, y)) === count) {
       wanting = wanting.filter((one) => one !== part);
+      if (wanting.length === 0) break;
     }
   }
   return [...picked.values()].flat();
@@ -98,19 +99,17 @@ function condition(
   if (term.leaves.length > 1 || term.leaves[0].size > 1) {
     throw new TypeError(`Cannot pick by "${name}": it is not a scalar.`);
   }
-  const byPart = new Map(
-    twin.plan.runs.flatMap((run) =>
-      run.parts.map((part) => [part, { run, readouts: term.readoutsIn(run) }])
-    ),
-  );
+  const sample = new Float64Array(3);
+  const readerOf = memoByIdentity((run: Run) => {
+    const readouts = term.readoutsIn(run);
+    return readouts && twin.termReader(run, readouts, sample);
+  });
   return (face, x, y) => {
-    const { run, readouts } = byPart.get(surveyor.partOf(face))!;
-    if (!readouts) return false;
-    const [{ values, executed }] = twin.readTerms(
-      run,
-      readouts,
-      Float64Array.of(face, x + 0.5, y + 0.5),
-    );
+    const reader = readerOf(twin.runOf(face));
+    if (!reader) return false;
+    sample.set([face, x + 0.5, y + 0.5]);
+    reader.read(0);
+    const [{ values, executed }] = reader.found;
     return executed[0] === 1 && values[0] >= low && values[0] <= high;
   };
 }

@@ -7,6 +7,7 @@ import { VEC3_SCHEMA } from "../scene/pose.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { hashOf } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
 
@@ -28,12 +29,6 @@ export type Sighting =
     readonly face?: undefined;
     readonly reason: string;
   };
-
-interface Barycentrics {
-  readonly weights: Vec3;
-  readonly dx: Vec3;
-  readonly dy: Vec3;
-}
 
 /** Weights that were copied from a table are rounded. */
 const WEIGHTS = VEC3_SCHEMA.refine(
@@ -62,13 +57,17 @@ export function checkPoints(points: readonly Point[]): readonly Point[] {
   return checked(POINTS, points, "use these points");
 }
 
+const partsByName = memoByIdentity((parts: Scene["parts"]) =>
+  new Map(parts.map(({ name }, i) => [name, i]))
+);
+
 /** The index of a point's part, if that has its triangle. */
 export function partOfPoint(
   { scene, geometry }: FramePlan,
   { part: name, triangle }: Point,
 ): number {
-  const part = scene.parts.findIndex((candidate) => candidate.name === name);
-  if (part < 0) throw unknownName("part", name, scene.parts.map(({ name }) => name));
+  const part = partsByName(scene.parts).get(name);
+  if (part === undefined) throw unknownName("part", name, scene.parts.map(({ name }) => name));
   const { triangleCount } = geometry.ranges[part];
   if (triangle < triangleCount) return part;
   throw new RangeError(`No triangle ${triangle} in ${name}, which has ${triangleCount}.`);
@@ -102,7 +101,10 @@ export class Surveyor {
   /** The front face at a pixel among those of some parts. */
   faceAt(x: number, y: number, parts: readonly number[]): number | undefined {
     if (x < 0 || y < 0 || x >= this.layers.width || y >= this.layers.height) return undefined;
-    return facesAt(this.layers, x, y).findLast((face) => parts.includes(this.partOf(face)));
+    const { width, starts, faces } = this.layers, pixel = y * width + x;
+    for (let layer = starts[pixel + 1] - 1; layer >= starts[pixel]; layer--) {
+      if (parts.includes(this.partOf(faces[layer]))) return faces[layer];
+    }
   }
 
   /** The front face at a pixel, among those of some parts, that can be seen there. */
@@ -133,7 +135,7 @@ export class Surveyor {
     return {
       part: scene.parts[isApart ? part : original].name,
       triangle,
-      barycentrics: this.#barycentrics(face, x, y).weights,
+      barycentrics: this.#barycentrics(face, x, y).slice(0, 3) as unknown as Vec3,
     };
   }
 
@@ -193,7 +195,7 @@ export class Surveyor {
   isInterior(face: number, x: number, y: number): boolean {
     const REACH = 2;
     if (!this.#covers(face >>> 1, x, y)) return false;
-    const distance = this.#project(face >>> 1, this.#barycentrics(face, x, y).weights)[2];
+    const distance = this.distanceOf(face, x, y);
     return [[-REACH, 0], [REACH, 0], [0, -REACH], [0, REACH]].every(([stepX, stepY]) => {
       const neighbour = this.faceAt(x + stepX, y + stepY, [this.partOf(face)]);
       return neighbour !== undefined &&
@@ -208,8 +210,8 @@ export class Surveyor {
 
   /** Whether a pixel's centre lies inside a triangle, clear of its edges. */
   #covers(triangle: number, x: number, y: number): boolean {
-    const { weights, dx, dy } = this.#barycentrics(2 * triangle, x, y);
-    return weights.every((weight, i) => weight > EDGE_MARGIN * Math.hypot(dx[i], dy[i]));
+    const at = this.#barycentrics(2 * triangle, x, y);
+    return [0, 1, 2].every((i) => at[i] > EDGE_MARGIN * Math.hypot(at[3 + i], at[6 + i]));
   }
 
   /** Which side of a triangle is towards the eye, as a sign. It holds with corners behind the eye. */
@@ -224,18 +226,21 @@ export class Surveyor {
   #isNear(distance: number, face: number, x: number, y: number, pixelsApart: number): boolean {
     const { camera, size } = this.twin.plan.scene;
     const pixelWidth = 2 * distance * Math.tan(camera.fieldOfView * Math.PI / 360) / size[1];
-    const other = this.#project(face >>> 1, this.#barycentrics(face, x, y).weights)[2];
+    const other = this.distanceOf(face, x, y);
     return Math.abs(other - distance) <= STEEPEST_SLOPE * pixelsApart * pixelWidth;
   }
 
-  #barycentrics(face: number, x: number, y: number): Barycentrics {
-    return this.twin.shared("surface::barycentricsAt")(face >>> 1, [
-      x + 0.5,
-      y + 0.5,
-    ]) as unknown as Barycentrics;
+  /** How far before the eye a face lies under a pixel's centre. */
+  distanceOf(face: number, x: number, y: number): number {
+    return this.#project(face >>> 1, this.#barycentrics(face, x, y))[2];
   }
 
-  #project(triangle: number, weights: Vec3): Vec3 {
-    return this.twin.shared("surface::pixelOf")(triangle, weights) as unknown as Vec3;
+  /** The three weights under a pixel's centre, then their changes for a step in x, and in y. */
+  #barycentrics(face: number, x: number, y: number): number[] {
+    return this.twin.shared("surface::barycentricsAt").scalars(face >>> 1, x + 0.5, y + 0.5);
+  }
+
+  #project(triangle: number, [a, b, c]: readonly number[]): Vec3 {
+    return this.twin.shared("surface::pixelOf").scalars(triangle, a, b, c) as unknown as Vec3;
   }
 }

@@ -35,7 +35,7 @@ async function predictPixels(
   twin: FrameTwin,
   layers: Layers,
   pixels: readonly number[],
-): Promise<Omit<Sampled<number[]>, "lookups">[]> {
+): Promise<Sampled<number[]>[]> {
   const shade = (by: FrameTwin): Promise<Sampled<number[]>[]> => {
     const shadePixel = by.pixelShader(layers);
     return withGpuSampler(gpu, by, pixels, (pixel) => [...shadePixel(pixel)]);

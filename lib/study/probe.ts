@@ -1,8 +1,10 @@
+import type { Run } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
 import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import type { ReadoutValues } from "../wgsl/readout.ts";
-import { readTermsWithGpuLookups, sampleSightings } from "./gpu_sampled.ts";
+import type { Cells } from "./cells.ts";
+import { sampleSightings, withGpuSampler } from "./gpu_sampled.ts";
 import { checkPoints, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { findTerm, termsIn } from "./term_lookup.ts";
@@ -31,6 +33,16 @@ export interface ProbeOptions extends TwinOptions {
   readonly gpuLookups?: boolean;
 }
 
+/** What the GPU and the twin found for one readout. */
+type Sides = readonly [gpu: ReadoutValues, twin: ReadoutValues];
+
+/** What the rows of one point share. */
+interface Probed extends Pick<ProbeRow, "part" | "x" | "y" | "caveat" | "reason"> {
+  /** Its run's findings for each of its rows, and its own index in them. */
+  readonly findings?: readonly (Sides | undefined)[];
+  readonly sample: number;
+}
+
 /** Terms at points, from the GPU and from the twin. With no names, every term outside a loop. */
 export async function probe(
   readings: Readings,
@@ -38,7 +50,7 @@ export async function probe(
   points: readonly Point[],
   names?: readonly string[],
   options?: ProbeOptions,
-): Promise<ProbeRow[]> {
+): Promise<Cells<ProbeRow>> {
   points = checkPoints(points);
   if (names?.length === 0) throw new RangeError("Cannot probe an empty list of terms.");
   const [surveyor, twin] = await Promise.all([
@@ -50,53 +62,78 @@ export async function probe(
     termsIn(plan).filter(({ loopDepth }) => loopDepth === 0).map(({ address }) => address);
   const terms = wanted.map((name) => findTerm(plan, name));
   const sightings = points.map((point) => surveyor.sight(point));
+  const numbers = terms.flatMap((term) => term.leaves).flatMap(({ label, size }) =>
+    Array.from({ length: size }, (_, k) => ({ label, k, term: size === 1 ? label : `${label}.${"xyzw"[k]}` }))
+  );
 
-  const found = new Map<number, { sample: number; byLabel: Map<string, ReadoutValues[]> }>();
-  await Promise.all(plan.runs.map(async (run) => {
-    const here = [...sightings.keys()].filter((i) =>
-      !sightings[i].reason && run.parts.includes(surveyor.partOf(sightings[i].face!))
-    );
+  const findings = new Array<(Sides | undefined)[] | undefined>(points.length);
+  const sampleOf = new Uint32Array(points.length);
+  const { gpu } = readings.renderer;
+  const readRun = async (run: Run, here: readonly number[]): Promise<void> => {
     const readouts = terms.flatMap((term) => term.readoutsIn(run) ?? []);
-    if (here.length === 0 || readouts.length === 0) return;
-    const samples = new Float64Array(
-      here.flatMap((i) => [sightings[i].face!, sightings[i].x! + 0.5, sightings[i].y! + 0.5]),
-    );
+    if (readouts.length === 0) return;
+    const samples = new Float64Array(3 * here.length);
+    here.forEach((index, sample) => {
+      const { face, x, y } = sightings[index];
+      samples.set([face!, x! + 0.5, y! + 0.5], 3 * sample);
+      sampleOf[index] = sample;
+    });
     const onGpu = await readings.readTerms(scene, run, readouts, samples);
-    const onTwin = options?.gpuLookups
-      ? await readTermsWithGpuLookups(readings.renderer.gpu, twin, run, readouts, samples)
-      : twin.readTerms(run, readouts, samples);
-    const byLabel = new Map(readouts.map(({ label }, c) => [label, [onGpu[c], onTwin[c]]]));
-    here.forEach((index, sample) => found.set(index, { sample, byLabel }));
-  }));
-
-  const sampled = await sampleSightings(readings.renderer.gpu, twin, sightings);
-  const leaves = terms.flatMap((term) => term.leaves);
-  return points.flatMap(({ part }, index) => {
-    const { x = null, y = null, reason } = sightings[index];
-    const { sample = 0, byLabel } = found.get(index) ?? {};
-    return leaves.flatMap(({ label, size }) =>
-      Array.from({ length: size }, (_, k): ProbeRow => {
-        const sides = byLabel?.get(label);
-        const [gpu = null, twin = null] = sides?.map(({ values, executed }) =>
-          executed[sample] ? values[sample * 4 + k] : null
-        ) ?? [];
-        const difference = gpu === null || twin === null ? null : gpu - twin;
-        const why = difference !== null
-          ? null
-          : reason ?? (sides ? "did not execute" : "not in this material");
-        return {
-          point: index + 1,
-          part,
-          x,
-          y,
-          term: size === 1 ? label : `${label}.${"xyzw"[k]}`,
-          gpu,
-          twin,
-          difference,
-          caveat: describeCaveats(sampled[index].caveats),
-          reason: why,
-        };
-      })
-    );
+    const { found: onTwin, read } = twin.termReader(run, readouts, samples);
+    if (options?.gpuLookups) await withGpuSampler(gpu, twin, [...here.keys()], read);
+    else for (const sample of here.keys()) read(sample);
+    const byLabel = new Map(readouts.map(({ label }, c) => [label, [onGpu[c], onTwin[c]] as const]));
+    const own = numbers.map(({ label }) => byLabel.get(label));
+    for (const index of here) findings[index] = own;
+  };
+  const byRun = Map.groupBy(
+    sightings.keys().filter((i) => !sightings[i].reason),
+    (i) => twin.runOf(sightings[i].face!),
+  );
+  const [sampled] = await Promise.all([
+    sampleSightings(gpu, twin, sightings),
+    ...byRun.entries().map(([run, here]) => readRun(run, here)),
+  ]);
+  const probed = sightings.map(({ x = null, y = null, reason = null }, i): Probed => {
+    const caveat = describeCaveats(sampled[i].caveats);
+    return { part: points[i].part, x, y, caveat, reason, findings: findings[i], sample: sampleOf[i] };
   });
+  return cellsOf(probed, numbers);
+}
+
+/** A row for each point and each number, which is component `k` of a readout. */
+function cellsOf(
+  probed: readonly Probed[],
+  numbers: readonly { term: string; k: number }[],
+): Cells<ProbeRow> {
+  const { length } = numbers;
+  const pointOf = (row: number): Probed => probed[Math.floor(row / length)];
+  const valuesOf = (side: 0 | 1) => (row: number): number | null => {
+    const { findings, sample } = pointOf(row), found = findings?.[row % length]?.[side];
+    return found?.executed[sample] ? found.values[4 * sample + numbers[row % length].k] : null;
+  };
+  const [gpu, twin] = [valuesOf(0), valuesOf(1)];
+  const difference = (row: number): number | null => {
+    const [a, b] = [gpu(row), twin(row)];
+    return a === null || b === null ? null : a - b;
+  };
+  return {
+    rowCount: probed.length * length,
+    columns: {
+      point: (row) => Math.floor(row / length) + 1,
+      part: (row) => pointOf(row).part,
+      x: (row) => pointOf(row).x,
+      y: (row) => pointOf(row).y,
+      term: (row) => numbers[row % length].term,
+      gpu,
+      twin,
+      difference,
+      caveat: (row) => pointOf(row).caveat,
+      reason: (row) => {
+        if (difference(row) !== null) return null;
+        const { reason, findings } = pointOf(row);
+        return reason ?? (findings?.[row % length] ? "did not execute" : "not in this material");
+      },
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import type { Layers } from "../scene/layers.ts";
+import { coveredPixels, type Layers } from "../scene/layers.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checkpoint, type Supervision } from "../support/supervision.ts";
 import { ANISOTROPIC, ILL_CONDITIONED } from "../twin/lookup.ts";
@@ -50,7 +50,7 @@ export async function checkTwin(
     readings.layers(scene),
     readings.linear(scene),
   ]);
-  const { width, height, starts } = layers;
+  const { width, height } = layers;
   if (layers.faces.length === 0) {
     throw new RangeError("Cannot check the twin: the frame shows no surface.");
   }
@@ -59,17 +59,13 @@ export async function checkTwin(
   await checkpoint(supervision, 1, STAGES);
   const ownLayers = twin.rasterise();
   await checkpoint(supervision, 2, STAGES);
-  const covered: number[] = [];
+  const covered = coveredPixels(layers);
   const errors = new Float64Array(width * height);
-  let visibilityMismatches = 0;
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    if (!showSameFaces(layers, ownLayers, pixel)) visibilityMismatches++;
-    if (starts[pixel] === starts[pixel + 1]) continue;
-    errors[pixel] = twinError(onGpu.data, onTwin.data, 4 * pixel);
-    covered.push(pixel);
-  }
-  covered.sort((a, b) => errors[a] - errors[b] || 0);
-  const suspects = covered.slice(-MOST_SUSPECTS);
+  for (const pixel of covered) errors[pixel] = twinError(onGpu.data, onTwin.data, 4 * pixel);
+  const allErrors = sortedErrors(covered, errors);
+  const leastSuspect = allErrors.at(-MOST_SUSPECTS) ?? 0;
+  const suspects = covered.filter((pixel) => errors[pixel] >= leastSuspect)
+    .sort((a, b) => errors[a] - errors[b] || 0).slice(-MOST_SUSPECTS);
   const found = await withGpuSampler(
     readings.renderer.gpu,
     twin,
@@ -84,8 +80,9 @@ export async function checkTwin(
     (pixel) =>
       onTwin.caveats[pixel] & ILL_CONDITIONED && errors[pixel] < Infinity ? "tied" : "sound",
   );
+  const tiedErrors = sortedErrors(tied, errors);
   const [medianError, p99Error, maxError] = [0.5, 0.99, 1].map((share) =>
-    errors[sound[Math.ceil(share * sound.length) - 1]] ?? null
+    nthWithout(allErrors, tiedErrors, Math.ceil(share * sound.length) - 1) ?? null
   );
   const countSteps = stepCounter(scene);
   const stepsAt = (pixel: number): number =>
@@ -93,10 +90,10 @@ export async function checkTwin(
     Math.abs(
       farthest(countSteps!(onTwin.data.subarray(4 * pixel), onGpu.data.subarray(4 * pixel))),
     );
-  const worst = sound.at(-1);
+  const worst = sound.findLast((pixel) => errors[pixel] === maxError);
   return {
     coveredPixels: covered.length,
-    visibilityMismatches,
+    visibilityMismatches: countMismatches(layers, ownLayers),
     medianError,
     p99Error,
     maxError,
@@ -105,10 +102,26 @@ export async function checkTwin(
       ? sound.reduce((most, pixel) => Math.max(most, stepsAt(pixel)), 0)
       : null,
     illConditionedPixels: tied.length,
-    illConditionedMaxError: errors[tied.at(-1)!] ?? null,
+    illConditionedMaxError: tiedErrors.at(-1) ?? null,
     approximatePixels: covered.filter((pixel) => onTwin.caveats[pixel] & ANISOTROPIC).length,
     targets: twin.plan.hasTargets ? await checkTargets(readings, twin, layers) : null,
   };
+}
+
+function sortedErrors(pixels: readonly number[], errors: Float64Array): Float64Array {
+  return new Float64Array(pixels.map((pixel) => errors[pixel])).sort();
+}
+
+/** The value at an index of a sorted list, once some of its values, also sorted, are taken out. */
+function nthWithout(all: Float64Array, taken: Float64Array, index: number): number | undefined {
+  for (const value of taken) if (value <= all[index]) index++;
+  return all[index];
+}
+
+function countMismatches(a: Layers, b: Layers): number {
+  let count = 0;
+  for (let pixel = 0; pixel < a.width * a.height; pixel++) if (!showSameFaces(a, b, pixel)) count++;
+  return count;
 }
 
 function showSameFaces(a: Layers, b: Layers, pixel: number): boolean {

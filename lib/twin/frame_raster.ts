@@ -1,10 +1,9 @@
-import type { Size } from "../scene/camera.ts";
 import { type Draw, drawOrder } from "../scene/draw_order.ts";
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
 import { type BlendedFragments, type Layers, NO_FACE, stackLayers } from "../scene/layers.ts";
 import { DEPTH_PASSES, type RenderState } from "../scene/render_state.ts";
 import type { PixelSet } from "./pixel_set.ts";
-import { rasterise } from "./rasteriser.ts";
+import { type FragmentVisitor, Rasteriser } from "./rasteriser.ts";
 import type { Twin } from "./twin.ts";
 
 /** The first test that a fragment failed. They are made in this order. */
@@ -37,7 +36,7 @@ export function rasteriseFrame(
 ): Layers {
   const among = watch?.among;
   const [width, height] = among ? [among.pixels.length, 1] : size;
-  const mayCover = among && boxTest(indices, clip, size, among);
+  const rasteriser = new Rasteriser(size, among);
   const opaque = new Uint32Array(width * height).fill(NO_FACE);
   const depths = new Float32Array(width * height);
   const blended: BlendedFragments = { pixels: [], faces: [], depths: [] };
@@ -54,28 +53,28 @@ export function rasteriseFrame(
     const passesStencil = stencilTest !== "off" && twinFor(run, "tests::passesStencilTest");
     const passesAlpha = pass !== "blended" && alpha !== "opaque" &&
       twinFor(run, "raster::passesAlphaTest");
-    for (let triangle = firstTriangle; triangle < firstTriangle + triangleCount; triangle++) {
-      if (mayCover && !mayCover(triangle)) continue;
-      const corners = [0, 1, 2].map((corner) => {
-        const at = indices[triangle * 3 + corner] * 4;
-        return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3]];
-      });
-      rasterise(corners, size, (x, y, depth, isCounterClockwise) => {
-        const isBack = isCounterClockwise === isMirrored;
-        const pixel = among ? among.indexOf(x, y) : y * width + x;
-        const face = triangle * 2 + Number(isBack), stencilFace = stencilFaces[pixel];
-        const failure = cull === (isBack ? "back" : "front")
-          ? "culled"
-          : !DEPTH_PASSES[depthTest][1 - Math.sign(depth - depths[pixel])]
-          ? "failed depth"
-          : passesStencil && !passesStencil(stencilFace)
-          ? "failed stencil"
-          : passesAlpha && !passesAlpha(face, [x + 0.5, y + 0.5])
-          ? "failed alpha"
-          : undefined;
-        watch?.onFragment(pixel, { pass, face, depth, failure, writesDepth, stencilFace });
-        if (!failure) visit(pixel, face, depth);
-      }, among);
+    const [passesNearer, passesEqual, passesFarther] = DEPTH_PASSES[depthTest];
+    const culledSide = ["front", "back"].indexOf(cull);
+    let triangle = firstTriangle;
+    const test: FragmentVisitor = (x, y, depth, isCounterClockwise) => {
+      const side = isCounterClockwise === isMirrored ? 1 : 0;
+      const pixel = among ? among.indexOf(x, y) : y * width + x;
+      const face = triangle * 2 + side, stencilFace = stencilFaces[pixel], held = depths[pixel];
+      const failure = side === culledSide
+        ? "culled"
+        : !(depth > held ? passesNearer : depth === held ? passesEqual : passesFarther)
+        ? "failed depth"
+        : passesStencil && !passesStencil.scalars(stencilFace)[0]
+        ? "failed stencil"
+        : passesAlpha && !passesAlpha.scalars(face, x + 0.5, y + 0.5)[0]
+        ? "failed alpha"
+        : undefined;
+      watch?.onFragment(pixel, { pass, face, depth, failure, writesDepth, stencilFace });
+      if (!failure) visit(pixel, face, depth);
+    };
+    for (; triangle < firstTriangle + triangleCount; triangle++) {
+      const at = 3 * triangle;
+      rasteriser.draw(clip, indices[at], indices[at + 1], indices[at + 2], test);
     }
   }
 
@@ -98,27 +97,4 @@ export function rasteriseFrame(
     });
   }
   return stackLayers(width, height, opaque, blended);
-}
-
-/** A test that is false only for triangles which cover none of some pixels. */
-function boxTest(
-  indices: ArrayLike<number>,
-  clip: Float64Array,
-  [width, height]: Size,
-  among: PixelSet,
-): (triangle: number) => boolean {
-  return (triangle) => {
-    let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
-    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-      const at = 4 * indices[corner], w = clip[at + 3];
-      // A corner behind the eye bounds nothing.
-      if (!(w > 0)) return true;
-      const x = (1 + clip[at] / w) / 2 * width, y = (1 - clip[at + 1] / w) / 2 * height;
-      left = Math.min(left, x);
-      right = Math.max(right, x);
-      top = Math.min(top, y);
-      bottom = Math.max(bottom, y);
-    }
-    return among.touches(left, top, right, bottom);
-  };
 }

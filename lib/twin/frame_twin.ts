@@ -3,12 +3,11 @@ import { TARGET_NAMES } from "../scene/drawn_textures.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
-import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
+import type { Readout, Samples } from "../wgsl/readout.ts";
 import type { Bindings } from "../wgsl/link.ts";
-import type { Program } from "../wgsl/program.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
 import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
-import { TappedMaterial } from "./tapped_material.ts";
+import { TappedMaterial, type TermReader } from "./tapped_material.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
 import type { Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
@@ -21,13 +20,15 @@ export class FrameTwin {
   /** The lent targets, in their order. Empty if there are none. */
   readonly gBuffer: readonly unknown[];
   readonly #bindings: Bindings;
-  readonly #twins = new Map<string, Twin>();
+  readonly #twins = new Map<Run | undefined, Map<string, Twin>>();
+  readonly #runOfPart: Run[] = [];
 
   constructor(
     readonly plan: FramePlan,
     lent: Bindings,
     readonly options: TwinOptions = {},
   ) {
+    for (const run of plan.runs) for (const part of run.parts) this.#runOfPart[part] = run;
     this.gBuffer = TARGET_NAMES.flatMap((name) => lent[`${name}Map`] ?? []);
     this.#bindings = {
       ...plan.bindings,
@@ -40,7 +41,7 @@ export class FrameTwin {
 
   /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
   shared(entry: string): Twin {
-    return this.#twin(entry, () => sharedPass(this.plan.scene, entry), {});
+    return this.#twin(undefined, entry);
   }
 
   /** Which faces each pixel shows, worked out without the GPU. A watch's pixels come as one row. */
@@ -58,7 +59,8 @@ export class FrameTwin {
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (starts[pixel] === starts[pixel + 1]) continue;
       this.watcher.caveats = 0;
-      data.set(this.store(shadePixel(pixel)), pixel * 4);
+      const color = this.store(shadePixel(pixel));
+      for (let k = 0; k < 4; k++) data[4 * pixel + k] = color[k];
       caveats[pixel] = this.watcher.caveats;
     }
     return { width, height, data, caveats };
@@ -86,7 +88,7 @@ export class FrameTwin {
     const [fragment, pair] = [new Float64Array(4), new Float64Array(9)];
     const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4, 8)];
     return (pixel) => {
-      color.fill(0);
+      color[0] = color[1] = color[2] = color[3] = 0;
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
         const part = partOfTriangle(this.plan.geometry, faces[layer] >>> 1);
         const { twin, isLayer, blending } = shaders[part] ??= shaderOf(faces[layer]);
@@ -105,18 +107,18 @@ export class FrameTwin {
   /** One fragment's colour and coverage, as its material gives them. */
   shadeFragment(face: number, x: number, y: number): number[] {
     const run = this.runOf(face);
-    const fragment = Float64Array.of(face, x + 0.5, y + 0.5, Number(run.state.alpha !== "opaque"));
-    return [...this.material(run, "shade::shadeFragment").batch(fragment)];
+    return this.material(run, "shade::shadeFragment")
+      .scalars(face, x + 0.5, y + 0.5, Number(run.state.alpha !== "opaque"));
   }
 
   /** Runs again what a fragment's material does before shading it, so that a watcher sees that. */
   prepareFragment(face: number, x: number, y: number): void {
     const run = this.runOf(face);
     if (run.displacement) {
-      this.material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "displace::displaceNearest").scalars(face, x + 0.5, y + 0.5);
     }
     if (run.shader.roles.includes("targets")) {
-      this.material(run, "targets::texelOf")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "targets::texelOf").scalars(face, x + 0.5, y + 0.5);
     }
   }
 
@@ -157,14 +159,10 @@ export class FrameTwin {
     }
   }
 
-  /** Reads terms of one run's material, as `readTermsOnGpu` does. */
-  readTerms(
-    run: Run,
-    readouts: readonly Readout[],
-    samples: Samples,
-  ): ReadoutValues[] {
+  /** Reads terms of one run's material. */
+  termReader(run: Run, readouts: readonly Readout[], samples: Samples): TermReader {
     return new TappedMaterial(run.shader, this.inputsOf(run), this.options, this.watcher)
-      .readTerms(readouts, samples);
+      .readerOf(readouts, samples);
   }
 
   /** All that is bound for a run, by name. */
@@ -173,23 +171,20 @@ export class FrameTwin {
   }
 
   runOf(face: number): Run {
-    const part = partOfTriangle(this.plan.geometry, face >>> 1);
-    return this.plan.runs.find(({ parts }) => parts.includes(part))!;
+    return this.#runOfPart[partOfTriangle(this.plan.geometry, face >>> 1)];
   }
 
   /** The twin of a pass's function for one run, such as `raster::passesAlphaTest`. */
   material(run: Run, entry: string): Twin {
-    return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), run.bindings);
+    return this.#twin(run, entry);
   }
 
-  #twin(key: string, program: () => Program, own: Bindings): Twin {
-    if (!this.#twins.has(key)) {
+  #twin(run: Run | undefined, entry: string): Twin {
+    return this.#twins.getOrInsertComputed(run, () => new Map()).getOrInsertComputed(entry, () => {
+      const program = run?.shader.pass(entry) ?? sharedPass(this.plan.scene, entry);
       const { precision, sampling } = this.options;
-      this.#twins.set(
-        key,
-        twinOf(program(), precision)({ ...this.#bindings, ...own }, sampling, this.watcher),
-      );
-    }
-    return this.#twins.get(key)!;
+      const bindings = run ? this.inputsOf(run) : this.#bindings;
+      return twinOf(program, precision)(bindings, sampling, this.watcher);
+    });
   }
 }

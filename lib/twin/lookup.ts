@@ -58,5 +58,6 @@ const CAVEATS: readonly [number, string][] = [
 ];
 
 export function describeCaveats(flags: number): string | null {
-  return CAVEATS.filter(([flag]) => flags & flag).map(([, text]) => text).join("; ") || null;
+  if (flags === 0) return null;
+  return CAVEATS.filter(([flag]) => flags & flag).map(([, text]) => text).join("; ");
 }

@@ -54,7 +54,7 @@ export function shadeTurn(twin: FrameTwin, turn: Turn, lent: Layers): number[] {
 /** What a fragment gives each target of the G-buffer. */
 export function targetsOf(twin: FrameTwin, face: number, [x, y]: Pixel): number[][] {
   const texelOf = twin.material(twin.runOf(face), "targets::texelOf");
-  return texelsOfWords([...texelOf.batch(Float64Array.of(face, x + 0.5, y + 0.5))]);
+  return texelsOfWords(texelOf.scalars(face, x + 0.5, y + 0.5));
 }
 
 /** The lent G-buffer holds one surface at a pixel. Any other has to be shaded from what it would have put there. */
@@ -103,7 +103,7 @@ function turnsOf(twin: FrameTwin, pixel: Pixel, fragments: readonly TestedFragme
       if (written) Object.assign(written, { outcome: "overwritten", by: face });
       written = turn;
     } else if (pass === "blended" && run.state.alpha === "stamp") {
-      const passes = twin.material(run, "raster::passesAlphaTest")(face, [x + 0.5, y + 0.5]);
+      const [passes] = twin.material(run, "raster::passesAlphaTest").scalars(face, x + 0.5, y + 0.5);
       turn.outcome = passes ? "stamped" : "failed alpha";
     }
     return turn;
@@ -120,7 +120,7 @@ export function composite(twin: FrameTwin, turns: readonly Turn[]): void {
     const { outcome, shaded, face } = turn;
     if (outcome === "written" || outcome === "overwritten") color = shaded!.with(3, 1);
     if (outcome === "blended") {
-      color = blend(color, shaded!, blendingOf(twin.runOf(face).state)) as number[];
+      color = blend.scalars(...color, ...shaded!, blendingOf(twin.runOf(face).state));
     }
     turn.after = color;
   }

@@ -131,10 +131,10 @@ export class TwinTexture {
   }
 
   #report({ source: sampler }: TwinSampler, request: LookupRequest, lod: number): void {
-    const { name, texture } = this;
+    const { name, texture } = this, { u, v, mip, nextMipShare, caveats } = this.#last;
     const face = this.#isCube ? this.#last.face : undefined;
     this.watcher!.onLookup!(
-      { ...this.#last, name, texture, sampler, request, face, lod },
+      { name, texture, sampler, request, face, u, v, lod, mip, nextMipShare, caveats },
       this.#texel,
     );
   }
@@ -182,32 +182,52 @@ export class TwinTexture {
     element: number,
     share: number,
   ): void {
-    const { width, height } = level, last = this.#last, texel = this.#texel;
+    const { width, height } = level, last = this.#last;
     const x = last.u * width, y = last.v * height;
     const top = (this.#isCube ? 6 * element : element) * height;
     if (this.#isCube && Math.min(x, y, width - x, height - y) < TIE) last.caveats |= FACE_TIE;
-    if (!isLinear) {
-      const { wrapU, wrapV } = sampler;
-      const isOnBorder = (at: number, size: number, mode: number): boolean =>
-        isNearWhole(at) &&
-        (this.#isCube || wrap(Math.round(at), size, mode) !== wrap(Math.round(at) - 1, size, mode));
-      if (isOnBorder(x, width, wrapU) || isOnBorder(y, height, wrapV)) last.caveats |= TEXEL_TIE;
-      const column = wrap(Math.floor(x), width, this.#isCube ? CLAMP : wrapU);
-      const row = wrap(Math.floor(y), height, this.#isCube ? CLAMP : wrapV);
-      return level.add(top + last.face * height + row, column, share, texel);
-    }
+    if (!isLinear) return this.#addNearest(level, sampler, top, x, y, share);
 
     const column = Math.floor(x - 0.5), row = Math.floor(y - 0.5);
-    const weights = this.#weights;
-    weighTexels(this.#rules, x - 0.5 - column, y - 0.5 - row, share, weights);
-    if (this.#isCube) return this.#addAcrossSeams(level, top, column, row);
-    const left = wrap(column, width, sampler.wrapU), right = wrap(column + 1, width, sampler.wrapU);
-    const upper = top + wrap(row, height, sampler.wrapV),
-      lower = top + wrap(row + 1, height, sampler.wrapV);
-    level.add(upper, left, weights[0], texel);
-    level.add(upper, right, weights[1], texel);
-    level.add(lower, left, weights[2], texel);
-    level.add(lower, right, weights[3], texel);
+    weighTexels(this.#rules, x - 0.5 - column, y - 0.5 - row, share, this.#weights);
+    if (column >= 0 && row >= 0 && column + 1 < width && row + 1 < height) {
+      const upper = top + last.face * height + row | 0, left = column | 0;
+      level.addFour(upper, upper + 1, left, left + 1, this.#weights, this.#texel);
+    } else if (this.#isCube) {
+      this.#addAcrossSeams(level, top, column, row);
+    } else {
+      const { wrapU, wrapV } = sampler;
+      level.addFour(
+        top + wrap(row, height, wrapV),
+        top + wrap(row + 1, height, wrapV),
+        wrap(column, width, wrapU),
+        wrap(column + 1, width, wrapU),
+        this.#weights,
+        this.#texel,
+      );
+    }
+  }
+
+  #addNearest(
+    level: TexelStore,
+    { wrapU, wrapV }: TwinSampler,
+    top: number,
+    x: number,
+    y: number,
+    share: number,
+  ): void {
+    const { width, height } = level, last = this.#last;
+    if (this.#isOnBorder(x, width, wrapU) || this.#isOnBorder(y, height, wrapV)) {
+      last.caveats |= TEXEL_TIE;
+    }
+    const column = wrap(Math.floor(x), width, this.#isCube ? CLAMP : wrapU);
+    const row = wrap(Math.floor(y), height, this.#isCube ? CLAMP : wrapV);
+    level.add(top + last.face * height + row, column, share, this.#texel);
+  }
+
+  #isOnBorder(at: number, size: number, mode: number): boolean {
+    return isNearWhole(at) &&
+      (this.#isCube || wrap(Math.round(at), size, mode) !== wrap(Math.round(at) - 1, size, mode));
   }
 
   #addAcrossSeams(level: TexelStore, top: number, column: number, row: number): void {
@@ -226,7 +246,8 @@ export class TwinTexture {
 
   #cleared(): Float64Array {
     this.#last.caveats = 0;
-    for (let k = 0; k < 4; k++) this.#texel[k] = 0;
-    return this.#texel;
+    const texel = this.#texel;
+    texel[0] = texel[1] = texel[2] = texel[3] = 0;
+    return texel;
   }
 }

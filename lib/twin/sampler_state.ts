@@ -35,9 +35,10 @@ export function twinSamplerOf(source: Sampler): TwinSampler {
 
 /** The texel that an index stands for. One that is not a number is the first. */
 export function wrap(index: number, size: number, mode: number): number {
-  if (index >= 0 && index < size) return index;
-  if (mode === REPEAT) return index - Math.floor(index / size) * size || 0;
+  // `| 0` also keeps the result a small integer, which is passed on without being boxed.
+  if (index >= 0 && index < size) return index | 0;
+  if (mode === REPEAT) return index - Math.floor(index / size) * size | 0;
   if (mode !== MIRROR) return index < 0 ? 0 : size - 1;
-  const folded = index - Math.floor(index / (2 * size)) * 2 * size || 0;
+  const folded = index - Math.floor(index / (2 * size)) * 2 * size | 0;
   return folded < size ? folded : 2 * size - 1 - folded;
 }

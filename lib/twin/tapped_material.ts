@@ -7,6 +7,14 @@ import type { Watcher } from "./lookup.ts";
 import type { Tap } from "./term_tapper.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 
+/** Reads some terms at a list of samples. */
+export interface TermReader {
+  /** For each readout, as `readTermsOnGpu` gives it. */
+  readonly found: ReadoutValues[];
+  /** Fills in the sample at an index, in place of what was read there before. */
+  read(sample: number): void;
+}
+
 /** A material on the twin, which shows all its terms in one run, and lets each be overwritten. */
 export class TappedMaterial {
   readonly tap: Tap;
@@ -38,8 +46,8 @@ export class TappedMaterial {
     this.#twin.batch(sample, this.#color);
   }
 
-  /** Reads terms, as `readTermsOnGpu` does. */
-  readTerms(readouts: readonly Readout[], samples: Samples): ReadoutValues[] {
+  /** From now on it shows only the terms that these readouts need. */
+  readerOf(readouts: readonly Readout[], samples: Samples): TermReader {
     const count = samples.length / 3;
     const readers = readouts.map(({ request: { slot, iterations }, size }) => {
       const index = this.#terms.findLastIndex((term) => term.slot <= slot);
@@ -53,19 +61,26 @@ export class TappedMaterial {
         found: { values: new Float64Array(count * 4), executed: new Uint8Array(count) },
       };
     });
-    const byTerm = this.#terms.map((_, i) => readers.filter(({ index }) => index === i));
+    const byTerm = this.#terms.map((): typeof readers => []);
+    for (const reader of readers) byTerm[reader.index].push(reader);
     const { tap } = this;
     tap.wanted.set(byTerm.map(({ length }) => Math.sign(length)));
     let sample = 0;
-    const read = (index: number): void => {
+    const keep = (index: number): void => {
       for (const { iterations, start, size, found } of byTerm[index]) {
         if (iterations.some((iteration, depth) => iteration !== tap.iterations[depth])) continue;
         for (let k = 0; k < size; k++) found.values[4 * sample + k] = tap.values[start + k];
         found.executed[sample] = 1;
       }
     };
-    for (; sample < count; sample++) this.run(samples.subarray(3 * sample, 3 * sample + 3), read);
-    tap.wanted.fill(1);
-    return readers.map(({ found }) => found);
+    const found = readers.map(({ found }) => found);
+    return {
+      found,
+      read: (index) => {
+        sample = index;
+        for (const { executed } of found) executed[sample] = 0;
+        this.run(samples.subarray(3 * sample, 3 * sample + 3), keep);
+      },
+    };
   }
 }

@@ -28,6 +28,8 @@ export interface Twin {
   (...args: PlainValue[]): Dynamic;
   /** Many calls at once. `inputs` holds each call's scalars in turn, and the result likewise. */
   batch(inputs: Float64Array, outputs?: Float64Array): Float64Array;
+  /** One call, from scalars to scalars. Only their number is checked, so it is quicker than a plain call. */
+  scalars(...inputs: number[]): number[];
 }
 
 /** How the twin computes. */
@@ -114,7 +116,18 @@ function compile(program: Program, precision: Precision, tapped: readonly Term[]
     };
     const call = (...values: PlainValue[]): PlainValue =>
       unflatten(result, batch(new Float64Array(flattenArguments(fn, parameters, values))));
-    return Object.assign(call, { batch });
+    const [given, found] = [new Float64Array(inputSize), new Float64Array(atoms.length)];
+    const scalars = (...inputs: number[]): number[] => {
+      if (inputs.length !== inputSize) {
+        throw new RangeError(`Cannot make a call of ${inputSize} numbers from ${inputs.length}.`);
+      }
+      for (let k = 0; k < inputSize; k++) given[k] = inputs[k];
+      kernel(given, 0, found, 0);
+      const outputs = [];
+      for (let k = 0; k < found.length; k++) outputs.push(found[k]);
+      return outputs;
+    };
+    return Object.assign(call, { batch, scalars });
   };
 }
 

@@ -9,7 +9,9 @@ import { twinOf, type TwinOptions } from "./twin.ts";
 const recent = new RecentResults<Columns>(6);
 
 export function indicesUpTo(count: number, first = 0): Float64Array {
-  return new Float64Array(count).map((_, i) => first + i);
+  const indices = new Float64Array(count);
+  for (let i = 0; i < count; i++) indices[i] = first + i;
+  return indices;
 }
 
 export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOptions): Columns {
@@ -20,10 +22,13 @@ export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOp
     );
     const posed = pose.batch(indicesUpTo(vertexCount));
     const stride = posed.length / vertexCount;
-    const column = (start: number, width: number): Float64Array =>
-      new Float64Array(vertexCount * width).map((_, i) =>
-        posed[Math.floor(i / width) * stride + start + i % width]
-      );
+    const column = (start: number, width: number): Float64Array => {
+      const values = new Float64Array(vertexCount * width);
+      for (let vertex = 0; vertex < vertexCount; vertex++) {
+        for (let k = 0; k < width; k++) values[vertex * width + k] = posed[vertex * stride + start + k];
+      }
+      return values;
+    };
     return new Columns(vertexCount, {
       position: column(0, 3),
       normal: column(3, 3),
@@ -37,7 +42,7 @@ export function displacedVertices(plan: FramePlan, options: TwinOptions): Column
   const undisplaced = posedVertices(plan, options);
   if (plan.keys.displaced === plan.keys.vertices) return undisplaced;
   return recent.get(plan.keys.displaced + precision + sampling, () => {
-    const position = Float64Array.from(undisplaced.members.position);
+    const position = new Float64Array(undisplaced.members.position);
     for (const { displacement, shader, bindings, firstVertex, vertexCount } of plan.runs) {
       if (!displacement) continue;
       const bind = twinOf(shader.pass("displace::displaceVertex"), precision);

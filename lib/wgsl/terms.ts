@@ -111,14 +111,21 @@ function fits(name: string, ending: string): boolean {
     steps.every((step, i) => step === typed[i] || step.split("#")[0] === typed[i]);
 }
 
+const COPY_NUMBER = /#[^./]*/g;
+
+/** The terms that each name may stand for, whatever its `#n`s. */
+const indexOf = memoByIdentity((terms: readonly Term[]) =>
+  Map.groupBy(
+    terms.flatMap((term) => endingsOf(term.address).map((ending) => ({ term, ending }))),
+    ({ ending }) => ending.replaceAll(COPY_NUMBER, ""),
+  )
+);
+
 /** The term whose address ends with `name`, if any. Throws if several do. */
 export function matchTerm(terms: readonly Term[], name: string): Term | undefined {
   const bare = name.replaceAll(LOOP_INDEX, "");
-  // Listing endings is slow, and few addresses hold the name's last step at all.
-  const last = bare.split(/[./]/).at(-1)!.split("#")[0];
-  const matches = terms.filter(({ address }) =>
-    address.includes(last) && endingsOf(address).some((ending) => fits(bare, ending))
-  );
+  const matches = (indexOf(terms).get(bare.replaceAll(COPY_NUMBER, "")) ?? [])
+    .filter(({ ending }) => ending === bare || fits(bare, ending)).map(({ term }) => term);
   if (matches.length <= 1) return matches[0];
   const list = matches.map(({ address }) => `\n  ${address}`).join("");
   throw new RangeError(`The term "${name}" is ambiguous. Give more of its address:${list}`);

@@ -5,9 +5,10 @@ import type { Marker } from "../../figures/location.ts";
 import { formatNumber } from "../../figures/markup.ts";
 import { planFrame } from "../../scene/frame_plan.ts";
 import type { Scene } from "../../scene/scene.ts";
+import { tableOfCells } from "../../figures/tables.ts";
 import { history, type HistoryRow } from "../../study/history.ts";
 import { haveSameMeshes, type Point } from "../../study/points.ts";
-import { probe } from "../../study/probe.ts";
+import { probe, type ProbeRow } from "../../study/probe.ts";
 import type { Readings } from "../../study/readings.ts";
 import type { Inspection, RequestOf } from "./protocol.ts";
 import type { LiveState } from "./state.ts";
@@ -108,7 +109,7 @@ async function termCells(
     address
   );
   if (names.length === 0) return [];
-  const rows = (await probe(readings, scene, [point], names))
+  const rows = (tableOfCells(await probe(readings, scene, [point], names)).objects() as ProbeRow[])
     .filter(({ gpu, twin }) => gpu !== null || twin !== null);
   return [...Map.groupBy(rows, ({ term }) => term.replace(/\.[xyzw]$/, ""))].map(([label, own]) => [
     label,

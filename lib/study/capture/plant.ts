@@ -82,21 +82,12 @@ export async function plantCapture(
 
 function depthsOf(surveyor: Surveyor, near: number): Float32Array {
   const { twin, layers: { width, height, starts, faces } } = surveyor;
-  const [weightsAt, pixelOf] = [
-    twin.shared("surface::barycentricsAt"),
-    twin.shared("surface::pixelOf"),
-  ];
-  const [query, point, found] = [new Float64Array(3), new Float64Array(4), new Float64Array(9)];
   return new Float32Array(width * height).map((_, pixel) => {
     const face = faces[starts[pixel]];
     if (
       starts[pixel] === starts[pixel + 1] ||
       isBlended(twin.plan.scene.parts[surveyor.partOf(face)].material.state)
     ) return 1;
-    query[0] = point[0] = face >>> 1;
-    query[1] = pixel % width + 0.5;
-    query[2] = Math.floor(pixel / width) + 0.5;
-    point.set(weightsAt.batch(query, found).subarray(0, 3), 1);
-    return 1 - near / pixelOf.batch(point, found)[2];
+    return 1 - near / surveyor.distanceOf(face, pixel % width, Math.floor(pixel / width));
   });
 }
