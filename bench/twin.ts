@@ -1,4 +1,4 @@
-import type { Lab } from "@twinshade/lab";
+import { change, type Frame, type Lab } from "@twinshade/lab";
 // @ts-types="wgsl_reflect"
 import { WgslExec, WgslParser } from "wgsl_reflect/wgsl_reflect.module.js";
 import { link } from "../lib/wgsl/link.ts";
@@ -59,5 +59,28 @@ export async function benchTwin(lab: Lab): Promise<Row> {
     peer,
     ratio: ours / peer,
     target: 500,
+  };
+}
+
+const FRAME_LIMIT_MS = 3000;
+
+/** `checkTwin` on the sample at 1080p. Each round is at another time of her wave, so its twin is new. */
+export async function benchTwinFrame(lab: Lab): Promise<Row> {
+  const scene = await lab.sample({ size: [1920, 1080] });
+  let round = 0, frame: Frame;
+  const [, ours] = await timeInTurns(
+    async () => frame = await lab.render(scene, change.animation("wave", 0.1 * ++round)),
+    async () => {
+      const { coveredPixels, medianError } = await frame.checkTwin();
+      if (coveredPixels > 400_000 && medianError! < 0.002) return;
+      throw new Error(`The twin shaded ${coveredPixels} pixels, with a median error of ${medianError}.`);
+    },
+  );
+  return {
+    name: "twin, whole 1080p frame of the sample, beside a limit of 3 s (ms)",
+    ours,
+    peer: FRAME_LIMIT_MS,
+    ratio: FRAME_LIMIT_MS / ours,
+    target: 1,
   };
 }

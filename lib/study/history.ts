@@ -75,16 +75,18 @@ export async function history(
   options: TwinOptions = {},
 ): Promise<HistoryRow[]> {
   checked(OPTIONS, options, "give a history");
-  const [surveyor, twin, { width, data }] = await Promise.all([
+  const [surveyor, twin] = await Promise.all([
     readings.surveyor(scene),
     readings.twin(scene, options),
-    readings.linear(scene),
   ]);
   const pixels = pixelsOf(surveyor, scene, places);
   const among = new PixelSet(pixels.filter((pixel) => pixel !== undefined), scene.size[1]);
   const histories = pixelHistories(twin, among);
   const allTurns = histories.flatMap(({ turns }) => turns);
-  const caveatsOf = await shadeTurns(readings.renderer.gpu, twin, allTurns, surveyor.layers);
+  const [onGpu, caveatsOf] = await Promise.all([
+    readings.colorsAt(scene, pixels),
+    shadeTurns(readings.renderer.gpu, twin, allTurns, surveyor.layers),
+  ]);
   for (const { turns } of histories) composite(twin, turns);
 
   return pixels.flatMap((pixel, i): HistoryRow[] => {
@@ -95,7 +97,7 @@ export async function history(
       .reduce((flags, turn) => flags | (caveatsOf.get(turn) ?? 0), 0);
     const stored = twin.store(Float64Array.from(turns.at(-1)?.after ?? EMPTY_PIXEL));
     const [afterR, afterG, afterB, afterA] = stored;
-    const [gpuR, gpuG, gpuB, gpuA] = data.subarray(4 * (y * width + x));
+    const [gpuR, gpuG, gpuB, gpuA] = onGpu[i]!;
     const gpuFaces = facesAt(surveyor.layers, x, y);
     const sameVisibility = faces.join() === gpuFaces.join();
     const notes = [sameVisibility ? null : disagreement(twin, gpuFaces), describeCaveats(caveats)];

@@ -10,6 +10,7 @@ import { hashOf } from "../support/hash.ts";
 import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import type { FrameTwin } from "../twin/frame_twin.ts";
+import type { Pixel } from "../twin/pixel_set.ts";
 
 /** A place on the surface. It means the same place in every frame of the same mesh. */
 export interface Point {
@@ -29,6 +30,10 @@ export type Sighting =
     readonly face?: undefined;
     readonly reason: string;
   };
+
+export function pixelOf(seen: Sighting): Pixel | undefined {
+  return seen.reason === undefined ? [seen.x, seen.y] : undefined;
+}
 
 /** Weights that were copied from a table are rounded. */
 const WEIGHTS = VEC3_SCHEMA.refine(

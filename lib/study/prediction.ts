@@ -6,7 +6,7 @@ import { describeCaveats } from "../twin/lookup.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { haveIdenticalInputs } from "./drawing.ts";
 import { type Sampled, withGpuSampler } from "./gpu_sampled.ts";
-import { checkPoints, type Point } from "./points.ts";
+import { checkPoints, pixelOf, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { stepCounter } from "./steps.ts";
 
@@ -69,20 +69,23 @@ export async function predict(
       "Cannot predict another frame's pixels: its visibility differs from this one's.",
     );
   }
-  const [surveyor, twin, { width, data }] = await Promise.all([
+  const [surveyor, twin] = await Promise.all([
     readings.surveyor(scene),
     readings.twin(scene, options),
-    readings.linear(storedScene),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
+  const [width] = scene.size;
   const pixels = sightings.map((at) => at.reason === undefined ? at.y * width + at.x : undefined);
   const seen = [...new Set(pixels)].filter((pixel) => pixel !== undefined);
-  const sampled = await predictPixels(readings.renderer.gpu, twin, surveyor.layers, seen);
+  const [stored, sampled] = await Promise.all([
+    readings.colorsAt(storedScene, sightings.map(pixelOf)),
+    predictPixels(readings.renderer.gpu, twin, surveyor.layers, seen),
+  ]);
   const byPixel = new Map(seen.map((pixel, i) => [pixel, sampled[i]]));
   const countSteps = stepCounter(storedScene);
 
   return pixels.flatMap((pixel, i) => {
-    const kept = pixel === undefined ? undefined : data.subarray(4 * pixel);
+    const kept = stored[i];
     const { alone, result, caveats = 0 } = byPixel.get(pixel!) ?? {};
     const colors = [alone, result];
     const steps = colors.map((color) => color && countSteps?.(color, kept!));

@@ -1,5 +1,6 @@
 import type { FloatImage } from "../assets/image.ts";
 import type { Texture } from "../assets/texture.ts";
+import { readPixels } from "../render/pixel_pass.ts";
 import { readTermsOnGpu } from "../render/probe_pass.ts";
 import type { Renderer } from "../render/renderer.ts";
 import { isShadowSource, TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
@@ -8,46 +9,87 @@ import type { Bindings } from "../wgsl/link.ts";
 import { planFrame, type Run } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
+import { hashOf } from "../support/hash.ts";
 import { RecentResults } from "../support/memo.ts";
 import type { TwinOptions } from "../twin/twin.ts";
+import type { Pixel } from "../twin/pixel_set.ts";
+import { VERTEX_BYTES } from "../twin/vertices.ts";
 import { FrameTwin } from "../twin/frame_twin.ts";
 import { Surveyor } from "./points.ts";
 
-/** What studies read of scenes. The last few of each kind are kept, and must not be written to. */
+/** The caches weigh their results in these. One that is smaller counts as one. */
+const UNIT_BYTES = 8 * 2 ** 20;
+/** For each pixel. Layers are taken to have one face on each. */
+const BYTES = { linear: 16, layers: 8, shadow: 4, targets: 20 };
+
+function weightOf([width, height]: readonly number[], bytes: number): number {
+  return Math.ceil(width * height * bytes / UNIT_BYTES);
+}
+
+/** What studies read of scenes. The last few of each kind are kept, fewer if large, and must not be written to. */
 export class Readings {
-  readonly #linear = new RecentResults<Promise<FloatImage>>(6);
-  readonly #layers = new RecentResults<Promise<Layers>>(4);
-  readonly #shadowMaps = new RecentResults<Promise<Texture>>(3);
-  readonly #targets = new RecentResults<Promise<Record<TargetName, Texture>>>(3);
-  readonly #twins = new RecentResults<Promise<FrameTwin>>(8);
+  readonly #linear = new RecentResults<Promise<FloatImage>>(12);
+  readonly #pixels = new RecentResults<Promise<Float32Array>>(8);
+  readonly #layers = new RecentResults<Promise<Layers>>(6);
+  readonly #shadowMaps = new RecentResults<Promise<Texture>>(4);
+  readonly #targets = new RecentResults<Promise<Record<TargetName, Texture>>>(10);
+  readonly #twins = new RecentResults<Promise<FrameTwin>>(16);
 
   constructor(readonly renderer: Renderer) {}
 
   linear(scene: Scene): Promise<FloatImage> {
-    return this.#linear.get(sceneId(scene), () => this.renderer.readLinear(scene));
+    const weight = weightOf(scene.size, BYTES.linear);
+    return this.#linear.get(sceneId(scene), () => this.renderer.readLinear(scene), weight);
+  }
+
+  /** What `linear` has at some pixels. Unless that is held, only they are read back. */
+  async colorsAt(
+    scene: Scene,
+    pixels: readonly (Pixel | undefined)[],
+  ): Promise<(Float32Array | undefined)[]> {
+    const indices = pixels.map((pixel) => pixel && pixel[1] * scene.size[0] + pixel[0]);
+    const whole = await this.#linear.peek(sceneId(scene));
+    if (whole) return indices.map((at) => at === undefined ? at : whole.data.slice(4 * at, 4 * at + 4));
+    const places = new Map<number | undefined, number>();
+    for (const at of indices) if (at !== undefined) places.getOrInsert(at, 4 * places.size);
+    const wanted = new Uint32Array([...places.keys()] as number[]);
+    const found = await this.#pixels.get(
+      sceneId(scene) + hashOf(wanted),
+      () => readPixels(this.renderer, scene, wanted),
+      weightOf([wanted.length, 1], BYTES.linear),
+    );
+    return indices.map((at) => places.get(at)).map((at) => at === undefined ? at : found.subarray(at, at + 4));
   }
 
   layers(scene: Scene): Promise<Layers> {
     return this.#layers.get(
       planFrame(scene).keys.visibility,
       () => this.renderer.readLayers(scene),
+      weightOf(scene.size, BYTES.layers),
     );
   }
 
   twin(scene: Scene, options: TwinOptions = {}): Promise<FrameTwin> {
     const { precision = "float64", sampling = this.renderer.gpu.sampling } = options;
+    const plan = planFrame(scene), side = scene.light.shadowMapSize;
+    // It holds on to its vertices and to what it is lent, after their own caches have let go.
+    const weight = weightOf([plan.geometry.vertexCount, 1], VERTEX_BYTES) +
+      weightOf([side, side], Object.keys(plan.shadows).length * BYTES.shadow) +
+      weightOf(scene.size, plan.hasTargets ? BYTES.targets : 0);
     return this.#twins.get(
       sceneId(scene) + precision + sampling,
-      async () => new FrameTwin(planFrame(scene), await this.lent(scene), { precision, sampling }),
+      async () => new FrameTwin(plan, await this.lent(scene), { precision, sampling }),
+      weight,
     );
   }
 
   /** The shadow maps and the G-buffer, which a twin takes from the GPU. */
   async lent(scene: Scene): Promise<Bindings> {
-    return {
-      ...await this.#mapsOf(scene, Object.keys(planFrame(scene).shadows)),
-      ...await this.#targetBindings(scene),
-    };
+    const [shadows, targets] = await Promise.all([
+      this.#mapsOf(scene, Object.keys(planFrame(scene).shadows)),
+      this.#targetBindings(scene),
+    ]);
+    return { ...shadows, ...targets };
   }
 
   /** It samples exactly, so that every adapter picks the same points. */
@@ -64,11 +106,13 @@ export class Readings {
       return this.#shadowMaps.get(
         shadows[slot]!.key,
         () => this.renderer.readShadowMap(scene, slot),
+        weightOf([scene.light.shadowMapSize, scene.light.shadowMapSize], BYTES.shadow),
       );
     }
     const targets = this.#targets.get(
       keys.visibility + keys.targets,
       () => this.renderer.readTargets(scene),
+      weightOf(scene.size, BYTES.targets),
     );
     return (await targets)[slot as TargetName];
   }

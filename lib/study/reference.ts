@@ -4,7 +4,7 @@ import { type Change, change } from "../scene/change.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Drawing } from "./drawing.ts";
 import { lumaOf } from "./luminance.ts";
-import { checkSameMeshes, type Point } from "./points.ts";
+import { checkSameMeshes, pixelOf, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { type Foreign, isForeign } from "./source.ts";
 
@@ -46,20 +46,18 @@ export async function observeDrawing(
   points: readonly Point[],
   role: string,
 ): Promise<Observation[]> {
-  const [surveyor, { width, data }] = await Promise.all([
-    readings.surveyor(scene),
-    readings.linear(scene),
-  ]);
+  const surveyor = await readings.surveyor(scene);
+  const sightings = points.map((point) => surveyor.sight(point));
+  const colors = await readings.colorsAt(scene, sightings.map(pixelOf));
   const luma = lumaOf(scene);
-  return points.map((point) => {
-    const sighting = surveyor.sight(point);
+  return sightings.map((sighting, i) => {
     if (sighting.reason !== undefined) return { reason: `${sighting.reason} in ${role}` };
     const { x, y, face } = sighting;
     if (!surveyor.showsThrough(face, x, y)) {
       return { x, y, reason: `no part of its pixel in ${role}` };
     }
     if (faults.length > 0) return { x, y, reason: `${role} is invalid` };
-    const color = data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3);
+    const color = colors[i]!.subarray(0, 3);
     return { x, y, color, luminance: luma(color) };
   });
 }

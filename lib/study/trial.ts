@@ -193,12 +193,9 @@ export class Trial {
 
   /** The residuals of the pixels that the GPU draws for a scene. */
   async drawnResidualsOf(scene: Scene): Promise<Float64Array> {
-    const [{ width, data }, luma] = [await this.readings.linear(scene), lumaOf(scene)];
-    return Float64Array.from(
-      this.#kept.flatMap((i) =>
-        this.#residualOf(i, data.subarray(4 * (this.own[i].y! * width + this.own[i].x!)), luma)
-      ),
-    );
+    const pixels = this.own.map(({ x, y }) => x === undefined ? x : [x, y!] as const);
+    const [colors, luma] = [await this.readings.colorsAt(scene, pixels), lumaOf(scene)];
+    return Float64Array.from(this.#kept.flatMap((i) => this.#residualOf(i, colors[i]!, luma)));
   }
 
   #residualOf(

@@ -9,26 +9,40 @@ export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (ke
   };
 }
 
-/** Keeps the results that were used most recently. */
+/** Keeps the results that were used most recently, up to a total weight. */
 export class RecentResults<V> {
-  readonly #results = new Map<string, V>();
+  readonly #results = new Map<string, { result: V; weight: number }>();
+  #weight = 0;
   #breaks = stopping.breaks;
 
   constructor(readonly capacity: number) {}
 
-  /** The result under `key`, computed if it is not held. A rejected promise is not kept. */
-  get(key: string, compute: () => V): V {
+  /** The result under `key`, if it is held. */
+  peek(key: string): V | undefined {
+    return this.#breaks === stopping.breaks ? this.#results.get(key)?.result : undefined;
+  }
+
+  /**
+   * The result under `key`, computed if it is not held. A rejected promise is not kept. It weighs at
+   * least 1, and however large, leaves room for one other.
+   */
+  get(key: string, compute: () => V, weight = 1): V {
     // After a break, a promise that is held may never settle.
-    if (this.#breaks !== stopping.breaks) this.#results.clear();
+    if (this.#breaks !== stopping.breaks) for (const key of this.#results.keys()) this.#drop(key);
     this.#breaks = stopping.breaks;
-    const held = this.#results.has(key);
-    const result = held ? this.#results.get(key)! : compute();
-    if (!held && result instanceof Promise) result.catch(() => this.#results.delete(key));
+    const held = this.#results.get(key);
+    const entry = held ??
+      { result: compute(), weight: Math.max(1, Math.floor(Math.min(weight, this.capacity / 2))) };
+    if (!held && entry.result instanceof Promise) entry.result.catch(() => this.#drop(key));
+    this.#drop(key);
+    this.#results.set(key, entry);
+    this.#weight += entry.weight;
+    while (this.#weight > this.capacity) this.#drop(this.#results.keys().next().value!);
+    return entry.result;
+  }
+
+  #drop(key: string): void {
+    this.#weight -= this.#results.get(key)?.weight ?? 0;
     this.#results.delete(key);
-    this.#results.set(key, result);
-    if (this.#results.size > this.capacity) {
-      this.#results.delete(this.#results.keys().next().value!);
-    }
-    return result;
   }
 }

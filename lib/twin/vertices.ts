@@ -5,8 +5,16 @@ import { RecentResults } from "../support/memo.ts";
 import { Columns } from "../wgsl/layout.ts";
 import { twinOf, type TwinOptions } from "./twin.ts";
 
+/** What the twin holds for a vertex: ten doubles, and the same packed as the GPU has it. */
+export const VERTEX_BYTES = 128;
+
 /** The variants of an experiment nearly always share one pose and one camera. */
 const recent = new RecentResults<Columns>(6);
+
+/** A large model keeps fewer. */
+function weightOf({ geometry }: FramePlan): number {
+  return geometry.vertexCount * VERTEX_BYTES / 2 ** 24;
+}
 
 export function indicesUpTo(count: number, first = 0): Float64Array {
   const indices = new Float64Array(count);
@@ -34,7 +42,7 @@ export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOp
       normal: column(3, 3),
       tangent: column(6, 4),
     });
-  });
+  }, weightOf(plan));
 }
 
 export function displacedVertices(plan: FramePlan, options: TwinOptions): Columns {
@@ -50,5 +58,5 @@ export function displacedVertices(plan: FramePlan, options: TwinOptions): Column
       position.set(displace.batch(indicesUpTo(vertexCount, firstVertex)), 3 * firstVertex);
     }
     return new Columns(undisplaced.count, { ...undisplaced.members, position });
-  });
+  }, weightOf(plan));
 }

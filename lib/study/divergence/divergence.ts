@@ -47,13 +47,18 @@ export async function firstDivergences(
   checkSameMeshes(...scenes, "find where two frames diverge");
   const both = <T>(read: (scene: Scene) => Promise<T>): Promise<Both<T>> =>
     Promise.all([read(scenes[0]), read(scenes[1])]);
-  const [surveyors, twins, images] = await Promise.all([
+  const [surveyors, twins] = await Promise.all([
     both((scene) => readings.surveyor(scene)),
     both((scene) => readings.twin(scene, { sampling })),
-    both((scene) => readings.linear(scene)),
   ]);
   const pairings = points.map(pairer(surveyors));
-  const allLayers = await compareLayers(twins, pairings, tolerance, isGpu ? readings : undefined);
+  const storedOn = (side: number) =>
+    readings.colorsAt(scenes[side], pairings.map(({ pixels }) => pixels?.[side]));
+  const [allLayers, ...stored] = await Promise.all([
+    compareLayers(twins, pairings, tolerance, isGpu ? readings : undefined),
+    storedOn(0),
+    isGpu ? [] : storedOn(1),
+  ]);
   const sides = isGpu ? ["the GPU", "the twin"] as const : ["this frame", "the other"] as const;
   const shadePixel = twins[1].pixelShader(surveyors[1].layers);
   const countSteps = stepCounter(scenes[1]);
@@ -65,12 +70,9 @@ export async function firstDivergences(
     if (unseen[0] && unseen[1]) return rowOf({ ...where, unseen: unseen[0] }, [], leader);
     twins[1].watcher.caveats = 0;
     const colors = pixels?.map(([x, y], side) => {
-      const { width, data } = images[side], pixel = y * width + x;
       const isPredicted = isGpu && side === 1;
       return [
-        ...isPredicted
-          ? twins[1].store(shadePixel(pixel))
-          : data.subarray(4 * pixel, 4 * pixel + 4),
+        ...isPredicted ? twins[1].store(shadePixel(y * scenes[1].size[0] + x)) : stored[side][i]!,
       ];
     }) as Colors | undefined;
     const isAllowed = (): boolean =>
