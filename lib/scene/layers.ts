@@ -28,20 +28,15 @@ export function stackLayers(
   blended: BlendedFragments,
 ): Layers {
   const starts = new Uint32Array(opaque.length + 1);
-  for (const pixel of blended.pixels) starts[pixel + 1]++;
-  const faces = new Uint32Array(countFaces(opaque) + blended.pixels.length);
-  const ends = new Uint32Array(opaque.length);
-  for (let pixel = 0, at = 0; pixel < opaque.length; pixel++) {
-    if (opaque[pixel] !== NO_FACE) faces[at++] = opaque[pixel];
-    const count = starts[pixel + 1];
-    if (count > 0) ends[pixel] = at;
-    starts[pixel + 1] = at += count;
-  }
-
+  blended.pixels.forEach((pixel) => starts[pixel + 1]++);
+  const room = new Uint32Array(opaque.length + blended.pixels.length);
+  const faces = room.slice(0, layOpaque(opaque, starts, room));
   const depths = new Float32Array(faces.length).fill(-Infinity);
+  const laid = new Uint32Array(opaque.length);
+
   blended.pixels.forEach((pixel, i) => {
     const face = blended.faces[i], depth = Math.fround(blended.depths[i]);
-    let at = ends[pixel]++;
+    let at = starts[pixel] + (opaque[pixel] === NO_FACE ? 0 : 1) + laid[pixel]++;
     for (
       ;
       at > starts[pixel] &&
@@ -57,10 +52,14 @@ export function stackLayers(
   return { width, height, starts, faces };
 }
 
-function countFaces(opaque: Uint32Array): number {
-  let count = 0;
-  for (let pixel = 0; pixel < opaque.length; pixel++) if (opaque[pixel] !== NO_FACE) count++;
-  return count;
+/** Turns each pixel's count of blended faces into its end, with its opaque face first. Gives the total. */
+function layOpaque(opaque: Uint32Array, starts: Uint32Array, faces: Uint32Array): number {
+  let at = 0;
+  for (let pixel = 0; pixel < opaque.length; pixel++) {
+    if (opaque[pixel] !== NO_FACE) faces[at++] = opaque[pixel];
+    starts[pixel + 1] = at += starts[pixel + 1];
+  }
+  return at;
 }
 
 /** The indices of the pixels that have any face, in reading order. */

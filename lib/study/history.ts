@@ -19,7 +19,7 @@ import { type Pixel, PixelSet } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { placeOfFace } from "./faces.ts";
 import { withGpuSampler } from "./gpu_sampled.ts";
-import { checkPoints, type Point, type Surveyor } from "./points.ts";
+import { checkPoints, type Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { errorOf } from "./twin_error.ts";
 
@@ -89,6 +89,7 @@ export async function history(
   ]);
   for (const { turns } of histories) composite(twin, turns);
 
+  const own = new Surveyor(twin, surveyor.layers);
   return pixels.flatMap((pixel, i): HistoryRow[] => {
     if (!pixel) return [{ ...BLANK, point: i + 1 }];
     const [x, y] = pixel, blank = { ...BLANK, point: i + 1, x, y };
@@ -102,7 +103,7 @@ export async function history(
     const sameVisibility = faces.join() === gpuFaces.join();
     const notes = [sameVisibility ? null : disagreement(twin, gpuFaces), describeCaveats(caveats)];
     // deno-fmt-ignore
-    return [...turns.map((turn) => rowOf(surveyor, twin, turn, blank)), {
+    return [...turns.map((turn) => rowOf(own, turn, blank)), {
       ...blank, pass: "store", outcome: "stored", afterR, afterG, afterB, afterA, gpuR, gpuG, gpuB, gpuA,
       error: errorOf([gpuR, gpuG, gpuB, gpuA], [...stored]), sameVisibility, note: notes.filter(Boolean).join("; ") || null,
     }];
@@ -153,10 +154,10 @@ function pixelsOf(
 
 function rowOf(
   surveyor: Surveyor,
-  twin: FrameTwin,
   { pass, face, outcome, by, shaded, after: [afterR, afterG, afterB, afterA] }: Turn,
   blank: HistoryRow & { x: number; y: number },
 ): HistoryRow {
+  const { twin } = surveyor;
   const { alpha, cutoff } = twin.runOf(face).state;
   const hasColor = shaded && pass !== "prepass" && alpha !== "stamp";
   const [r, g, b] = hasColor ? shaded : [null, null, null];
@@ -164,10 +165,11 @@ function rowOf(
   const other = by === undefined ? undefined : placeOfFace(twin.plan, by);
   // deno-fmt-ignore
   return {
-    ...blank, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
+    point: blank.point, x: blank.x, y: blank.y, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
     distance: surveyor.distanceOf(face, blank.x, blank.y),
     outcome, byPart: other?.part ?? null, byTriangle: other?.triangle ?? null,
     coverage: shaded?.[3] ?? null, r, g, b, afterR, afterG, afterB, afterA,
+    gpuR: null, gpuG: null, gpuB: null, gpuA: null, error: null, sameVisibility: null,
     note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y)
       : outcome === "failed alpha" ? `its coverage is under the cutoff of ${cutoff}` : null,
   };

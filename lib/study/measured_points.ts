@@ -2,13 +2,13 @@
 
 import { z } from "zod";
 import { cite, type CitedFile } from "../assets/color_target.ts";
-import type { Vec3 } from "../assets/model.ts";
+import type { Model, Vec3 } from "../assets/model.ts";
 import { numberIn, parseSheet, type Sheet } from "../assets/spreadsheet.ts";
 import { decodeSrgb } from "../assets/srgb.ts";
 import { selectParts } from "../scene/parts.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked, messageOf } from "../support/checked.ts";
-import { pointsAtUv } from "./capture/uv_index.ts";
+import { pointsAtUvs } from "./capture/uv_index.ts";
 import { checkPoints, partOfPoint, type Point, type Surveyor } from "./points.ts";
 import type { Measured, Observation } from "./reference.ts";
 import type { Citation } from "./source.ts";
@@ -79,6 +79,13 @@ export async function readMeasuredPoints(
     return refuse(`it needs the columns ${list(PLACES)}. And beside those: ${list(VALUES)}`);
   }
   if (sheet.rows.length === 0) refuse("it has no rows");
+  const { scene } = surveyor.twin.plan;
+  const named = new Map<string, number[]>();
+  const partsOf = (name: string): number[] =>
+    named.getOrInsertComputed(name, () => selectParts(scene, name || undefined));
+  const atUvs = uvFinder(scene.model, sheet.rows.map((cells) =>
+    place.includes("u") ? ["u", "v"].map((name) => numberIn(cells[header.indexOf(name)]?.trim() ?? "") ?? NaN) : []
+  ));
   const rowsOfPoints = new Map<string, number>();
   const read = sheet.rows.map((cells, row) => {
     const cell = (name: string): string => cells[header.indexOf(name)]?.trim() ?? "";
@@ -102,6 +109,8 @@ export async function readMeasuredPoints(
         place,
         part,
         place.filter((name) => name !== "part").map(number),
+        partsOf,
+        (part) => atUvs(part, row),
       );
       const earlier = rowsOfPoints.get(keyOf(point));
       if (earlier) throw new RangeError(`it is the same point as row ${earlier}`);
@@ -133,11 +142,19 @@ function observationOf(stored: number[], domain: string, preExposure: number): O
   return light.length === 1 ? { luminance: light[0] } : { color: light };
 }
 
+/** Finds a row's UV on a part. Each part is searched once, for all the rows. */
+function uvFinder(model: Model, uvs: readonly number[][]): (part: number, row: number) => Point[] {
+  const byPart = new Map<number, Map<number, Point[]>>();
+  return (part, row) => byPart.getOrInsertComputed(part, () => pointsAtUvs(model, part, uvs)).get(row) ?? [];
+}
+
 function pointIn(
   surveyor: Surveyor,
   place: readonly string[],
   part: string,
   numbers: number[],
+  partsOf: (name: string) => number[],
+  atUv: (part: number) => Point[],
 ): Point {
   const { plan } = surveyor.twin;
   if (place.includes("triangle")) {
@@ -146,11 +163,11 @@ function pointIn(
     partOfPoint(plan, point);
     return point;
   }
-  const parts = selectParts(plan.scene, part || undefined);
+  const parts = partsOf(part);
   if (place.includes("x")) {
     return surveyor.frontPointAt(Math.floor(numbers[0]), Math.floor(numbers[1]), parts);
   }
-  const found = parts.flatMap((index) => pointsAtUv(plan.scene.model, index, numbers));
+  const found = parts.flatMap(atUv);
   // Triangles that share an edge both hold a point on it.
   const places = new Set(
     found.map((point) => surveyor.locate(point).map((x) => x.toFixed(2)).join()),

@@ -32,6 +32,7 @@ export function constantOf(atom: Atom): number {
 export class Code {
   readonly #prologue: Line[] = [];
   readonly #lines: Line[] = [];
+  readonly #folded = new Map<string, Atom>();
   #names = 0;
 
   /** `rounder` is the function that rounds to float32 at run time. */
@@ -44,7 +45,7 @@ export class Code {
   /** An atom for a side-effect-free expression. Constants are folded. */
   define(expression: string): Atom {
     if (isConstant(expression)) {
-      return literal(compileScript([], `return ${expression};`)() as number);
+      return this.#folded.getOrInsertComputed(expression, () => literal(compileScript([], `return ${expression};`)() as number));
     }
     const name = this.freshName();
     this.#lines.push({ text: `var ${name} = ${expression};`, defines: name });

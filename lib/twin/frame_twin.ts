@@ -4,7 +4,7 @@ import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/f
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
 import type { Readout, Samples } from "../wgsl/readout.ts";
-import type { Bindings } from "../wgsl/link.ts";
+import { type Bindings, resourcesOf } from "../wgsl/link.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
 import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
 import { TappedMaterial, type TermReader } from "./tapped_material.ts";
@@ -20,8 +20,10 @@ export class FrameTwin {
   /** The lent targets, in their order. Empty if there are none. */
   readonly gBuffer: readonly unknown[];
   readonly #bindings: Bindings;
-  readonly #twins = new Map<Run | undefined, Map<string, Twin>>();
+  /** By run, or for those that need no material, by whether they see displaced vertices. */
+  readonly #twins = new Map<Run | boolean, Map<string, Twin>>();
   readonly #runOfPart: Run[] = [];
+  #displaced: unknown;
 
   constructor(
     readonly plan: FramePlan,
@@ -30,18 +32,22 @@ export class FrameTwin {
   ) {
     for (const run of plan.runs) for (const part of run.parts) this.#runOfPart[part] = run;
     this.gBuffer = TARGET_NAMES.flatMap((name) => lent[`${name}Map`] ?? []);
+    this.#displaced = lent.vertices;
     this.#bindings = {
       ...plan.bindings,
       ...lent,
-      vertices: lent.vertices ?? displacedVertices(plan, options),
       undisplaced: lent.undisplaced ?? posedVertices(plan, options),
       stored: narrowTarget(plan.scene.target),
     };
   }
 
-  /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
-  shared(entry: string): Twin {
-    return this.#twin(undefined, entry);
+  /**
+   * The twin of a function that needs no material, such as `surface::barycentricsAt`. If it is for
+   * one triangle, which no material displaces, no vertex is displaced for it.
+   */
+  shared(entry: string, triangle?: number): Twin {
+    const isMoved = triangle === undefined || this.runOf(2 * triangle)?.displacement !== undefined;
+    return this.#twin(isMoved, entry);
   }
 
   /** Which faces each pixel shows, worked out without the GPU. A watch's pixels come as one row. */
@@ -167,7 +173,16 @@ export class FrameTwin {
 
   /** All that is bound for a run, by name. */
   inputsOf(run: Run): Bindings {
-    return { ...this.#bindings, ...run.bindings };
+    const isMoved = run.displacement !== undefined || run.shader.reads.includes("vertices");
+    return { ...this.#inputs(isMoved), ...run.bindings };
+  }
+
+  /** Displacing takes long, and few points lie on an outline, so it waits until it is needed. */
+  #inputs(isMoved: boolean): Bindings {
+    const vertices = isMoved
+      ? this.#displaced ??= displacedVertices(this.plan, this.options)
+      : this.#bindings.undisplaced;
+    return { ...this.#bindings, vertices };
   }
 
   runOf(face: number): Run {
@@ -179,12 +194,15 @@ export class FrameTwin {
     return this.#twin(run, entry);
   }
 
-  #twin(run: Run | undefined, entry: string): Twin {
-    return this.#twins.getOrInsertComputed(run, () => new Map()).getOrInsertComputed(entry, () => {
-      const program = run?.shader.pass(entry) ?? sharedPass(this.plan.scene, entry);
-      const { precision, sampling } = this.options;
-      const bindings = run ? this.inputsOf(run) : this.#bindings;
-      return twinOf(program, precision)(bindings, sampling, this.watcher);
+  #twin(owner: Run | boolean, entry: string): Twin {
+    const twins = this.#twins.getOrInsertComputed(owner, () => new Map());
+    return twins.getOrInsertComputed(entry, () => {
+      const isShared = typeof owner === "boolean";
+      const program = isShared ? sharedPass(this.plan.scene, entry) : owner.shader.pass(entry);
+      const bindings = isShared
+        ? this.#inputs(owner && resourcesOf(program).some(({ name }) => name === "vertices"))
+        : this.inputsOf(owner);
+      return twinOf(program, this.options.precision)(bindings, this.options.sampling, this.watcher);
     });
   }
 }

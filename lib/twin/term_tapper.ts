@@ -9,7 +9,7 @@ export const TAP = "$tap";
 
 /** Code that names a tap's arrays once, since a long function is optimised late or never. */
 export const UNPACK_TAP: string =
-  `const { wanted: $wanted, values: $values, iterations: $iterations } = ${TAP} ?? {};\n`;
+  `var { wanted: $wanted, values: $values, iterations: $iterations } = ${TAP} ?? {};\n`;
 
 /** What a tapped twin shows its terms to, as it runs. Terms go by their index in the tapped list. */
 export interface Tap {

@@ -94,7 +94,7 @@ function compile(program: Program, precision: Precision, tapped: readonly Term[]
     const pattern = space === "handle"
       ? name
       : `{ f32: ${name}f32, i32: ${name}i32, u32: ${name}u32 }`;
-    return `const ${pattern} = $resources[${i}];\n`;
+    return `var ${pattern} = $resources[${i}];\n`;
   }).join("");
   const body =
     `${UNPACK_TAP}${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;

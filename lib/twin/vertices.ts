@@ -28,20 +28,16 @@ export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOp
     const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
       plan.bindings,
     );
-    const posed = pose.batch(indicesUpTo(vertexCount));
-    const stride = posed.length / vertexCount;
-    const column = (start: number, width: number): Float64Array => {
-      const values = new Float64Array(vertexCount * width);
-      for (let vertex = 0; vertex < vertexCount; vertex++) {
-        for (let k = 0; k < width; k++) values[vertex * width + k] = posed[vertex * stride + start + k];
-      }
-      return values;
-    };
-    return new Columns(vertexCount, {
-      position: column(0, 3),
-      normal: column(3, 3),
-      tangent: column(6, 4),
-    });
+    const [position, normal, tangent] = [3, 3, 4].map((size) => new Float64Array(size * vertexCount));
+    const [index, posed] = [new Float64Array(1), new Float64Array(10)];
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      index[0] = vertex;
+      pose.batch(index, posed);
+      for (let k = 0; k < 3; k++) position[3 * vertex + k] = posed[k];
+      for (let k = 0; k < 3; k++) normal[3 * vertex + k] = posed[3 + k];
+      for (let k = 0; k < 4; k++) tangent[4 * vertex + k] = posed[6 + k];
+    }
+    return new Columns(vertexCount, { position, normal, tangent });
   }, weightOf(plan));
 }
 
@@ -55,7 +51,7 @@ export function displacedVertices(plan: FramePlan, options: TwinOptions): Column
       if (!displacement) continue;
       const bind = twinOf(shader.pass("displace::displaceVertex"), precision);
       const displace = bind({ ...plan.bindings, ...bindings, undisplaced }, sampling);
-      position.set(displace.batch(indicesUpTo(vertexCount, firstVertex)), 3 * firstVertex);
+      displace.batch(indicesUpTo(vertexCount, firstVertex), position.subarray(3 * firstVertex));
     }
     return new Columns(undisplaced.count, { ...undisplaced.members, position });
   }, weightOf(plan));

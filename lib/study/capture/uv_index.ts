@@ -50,17 +50,33 @@ export function isDegenerate(uvs: readonly number[], tolerance: number): boolean
     Math.abs(au * bv - av * bu) > tolerance ** 2);
 }
 
-/** The points of a part that have one UV. A shell or a redraw has none of its own. */
-export function pointsAtUv(model: Model, part: number, [u, v]: readonly number[]): Point[] {
+/** Weights this far below zero still count as inside. */
+const SLACK = 1e-6;
+
+/** By the index of each of some UVs, the points of a part that have it. A shell or a redraw has none of its own. */
+export function pointsAtUvs(
+  model: Model,
+  part: number,
+  wanted: readonly (readonly number[])[],
+): Map<number, Point[]> {
   const { name, indices, copy } = model.meshes[part];
-  const points: Point[] = [];
+  const entries = [...wanted.entries()].filter(([, uv]) => uv.every(Number.isFinite));
+  const index = new KDBush(entries.length);
+  for (const [, [u, v]] of entries) index.add(u, v);
+  index.finish();
+  const points = new Map<number, Point[]>();
   for (let triangle = 0, uvs = [0]; !copy && triangle < indices.length / 3; triangle++) {
     const [au, av, bu, bv, cu, cv] = uvsOf(model, part, triangle, uvs);
     const area = (bu - au) * (cv - av) - (bv - av) * (cu - au);
-    const b = ((u - au) * (cv - av) - (v - av) * (cu - au)) / area;
-    const c = ((bu - au) * (v - av) - (bv - av) * (u - au)) / area;
-    if (Math.min(b, c, 1 - b - c) > -1e-6) {
-      points.push({ part: name, triangle, barycentrics: [1 - b - c, b, c] });
+    const [left, right] = [Math.min(au, bu, cu), Math.max(au, bu, cu)];
+    const [top, bottom] = [Math.min(av, bv, cv), Math.max(av, bv, cv)];
+    const margin = 2 * SLACK * (right - left + bottom - top);
+    for (const i of index.range(left - margin, top - margin, right + margin, bottom + margin)) {
+      const [key, [u, v]] = entries[i];
+      const b = ((u - au) * (cv - av) - (v - av) * (cu - au)) / area;
+      const c = ((bu - au) * (v - av) - (bv - av) * (u - au)) / area;
+      if (!(Math.min(b, c, 1 - b - c) > -SLACK)) continue;
+      points.getOrInsert(key, []).push({ part: name, triangle, barycentrics: [1 - b - c, b, c] });
     }
   }
   return points;
