@@ -73,7 +73,9 @@ export async function benchTwinFrame(lab: Lab): Promise<Row> {
     async () => {
       const { coveredPixels, medianError } = await frame.checkTwin();
       if (coveredPixels > 400_000 && medianError! < 0.002) return;
-      throw new Error(`The twin shaded ${coveredPixels} pixels, with a median error of ${medianError}.`);
+      throw new Error(
+        `The twin shaded ${coveredPixels} pixels, with a median error of ${medianError}.`,
+      );
     },
   );
   return {

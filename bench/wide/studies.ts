@@ -42,7 +42,10 @@ function freshSheet(lab: Lab, triangles: number): Promise<Frame> {
     const cell = Math.floor(i / 6);
     return cell + Math.floor(cell / cells) + steps[i % 6];
   });
-  const model = modelOf({ meshes: [completeMesh({ name: "sheet", positions, uv0, indices })] });
+  const normals = positions.map((_, i) => Number(i % 3 === 2));
+  const tangents = new Float32Array(4 * side ** 2).map((_, i) => Number(i % 4 % 3 === 0));
+  const mesh = completeMesh({ name: "sheet", positions, normals, tangents, uv0, indices });
+  const model = modelOf({ meshes: [mesh] });
   return lab.render(sceneOf(model, { size: [960, 540] }));
 }
 
@@ -143,7 +146,11 @@ export const CASES: Case[] = [
       return () => lab.diagnose({ reference, baseline, part: "armour", count });
     },
   },
-  ofPixels("pointAt", FRAMES, (frame) => frame.pointAt(frame.scene.size[0] >> 1, frame.scene.size[1] >> 1)),
+  ofPixels(
+    "pointAt",
+    FRAMES,
+    (frame) => frame.pointAt(frame.scene.size[0] >> 1, frame.scene.size[1] >> 1),
+  ),
   ofPixels("termFields", FRAMES, (frame) => frame.termFields(TERM)),
   ofPixels("checkTwin", [640 * 360, 1920 * 1080], (frame) => frame.checkTwin()),
   ofTriangles("pick, probe and history", 100_000, (frame) => async () => {
@@ -162,8 +169,8 @@ export const CASES: Case[] = [
     });
     return () => frame.measured(rows);
   }),
-  ofTriangles("plant", 20_000, (frame, _, folder) => () => frame.plant({ folder })),
-  ofTriangles("capture, match and carry", 20_000, async (frame, lab, folder) => {
+  ofTriangles("plant", 25_000, (frame, _, folder) => () => frame.plant({ folder })),
+  ofTriangles("capture, match and carry", 25_000, async (frame, lab, folder) => {
     const [files, points] = [await frame.plant({ folder }), await frame.pick({ count: 1000 })];
     return async () => (await lab.capture(files)).carry(points, frame);
   }),
@@ -175,7 +182,9 @@ export const CASES: Case[] = [
       const side = Math.sqrt(texels), seed = ++made;
       const data = new Uint8Array(4 * texels).map((_, i) => scramble(seed, i, 0));
       const [first, second] = [data, data.map((byte, i) => i % 4 === 1 ? 255 - byte : byte)]
-        .map((data) => textureOf({ width: side, height: side, data }, { mips: false }));
+        .map((data) =>
+          textureOf({ width: side, height: side, data }, { mips: false, colorSpace: "linear" })
+        );
       return () => compareTextures(first, second);
     },
   },

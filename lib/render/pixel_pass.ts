@@ -23,26 +23,28 @@ export async function readPixels(
   const [width] = scene.size;
   const found = new Float32Array(4 * pixels.length);
   await renderer.paint((painter) =>
-    Promise.all(painter.regionsOf(scene).map(async (region) => {
-      const { origin, size } = region;
-      const [here, places]: number[][] = [[], []];
-      pixels.forEach((pixel, i) => {
-        const x = pixel % width - origin[0], y = Math.floor(pixel / width) - origin[1];
-        if (x < 0 || y < 0 || x >= size[0] || y >= size[1]) return;
-        here.push(i);
-        places.push(y * size[0] + x);
-      });
-      if (here.length === 0) return;
-      const { bytes } = await renderer.gpu.run((batch) => {
-        const { colors } = painter.draw(batch, scene, region);
-        const gathered = batch.scratch(16 * here.length);
-        const bindings = { colors, places: new Uint32Array(places), gathered };
-        batch.dispatch(GATHER, [bindings], Math.ceil(here.length / 64));
-        return batch.readBuffer(gathered);
-      });
-      const texels = new Float32Array(bytes);
-      here.forEach((index, i) => found.set(texels.subarray(4 * i, 4 * i + 4), 4 * index));
-    }))
+    Promise.all(
+      painter.regionsOf(scene).map(async (region) => {
+        const { origin, size } = region;
+        const [here, places]: number[][] = [[], []];
+        pixels.forEach((pixel, i) => {
+          const x = pixel % width - origin[0], y = Math.floor(pixel / width) - origin[1];
+          if (x < 0 || y < 0 || x >= size[0] || y >= size[1]) return;
+          here.push(i);
+          places.push(y * size[0] + x);
+        });
+        if (here.length === 0) return;
+        const { bytes } = await renderer.gpu.run((batch) => {
+          const { colors } = painter.draw(batch, scene, region);
+          const gathered = batch.scratch(16 * here.length);
+          const bindings = { colors, places: new Uint32Array(places), gathered };
+          batch.dispatch(GATHER, [bindings], Math.ceil(here.length / 64));
+          return batch.readBuffer(gathered);
+        });
+        const texels = new Float32Array(bytes);
+        here.forEach((index, i) => found.set(texels.subarray(4 * i, 4 * i + 4), 4 * index));
+      }),
+    )
   );
   return found;
 }

@@ -69,13 +69,18 @@ export class Renderer {
 
   async readLayers(scene: Scene): Promise<Layers> {
     const { result: drawn } = await this.paint((painter) =>
-      Promise.all(painter.regionsOf(scene).map((region) =>
-        this.gpu.run((batch) => {
-          const { faces, fragments } = painter.visibility(batch, scene, region);
-          const read = { faces: batch.readTexture(faces.texture), fragments: batch.readBuffer(fragments) };
-          return { region, read };
-        })
-      ))
+      Promise.all(
+        painter.regionsOf(scene).map((region) =>
+          this.gpu.run((batch) => {
+            const { faces, fragments } = painter.visibility(batch, scene, region);
+            const read = {
+              faces: batch.readTexture(faces.texture),
+              fragments: batch.readBuffer(fragments),
+            };
+            return { region, read };
+          })
+        ),
+      )
     );
     const [width, height] = scene.size;
     const blended: BlendedFragments = { pixels: [], faces: [], depths: [] };

@@ -95,7 +95,11 @@ export async function lookupsAt(
     const rows = lookups
       .filter(({ lookup }) => slots?.includes(slotOf(lookup.name)) ?? true)
       .map((found) =>
-        Object.assign({ point: i + 1, part: where.part, slot: slotOf(found.lookup.name) }, lookupRow(found), { reason: null })
+        Object.assign(
+          { point: i + 1, part: where.part, slot: slotOf(found.lookup.name) },
+          lookupRow(found),
+          { reason: null },
+        )
       );
     const reason = sightings[i].reason ?? "no such lookup is made there";
     byPoint[i] = rows.length > 0 ? rows : [{ ...where, slot: null, ...NO_LOOKUP, reason }];

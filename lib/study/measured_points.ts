@@ -83,9 +83,14 @@ export async function readMeasuredPoints(
   const named = new Map<string, number[]>();
   const partsOf = (name: string): number[] =>
     named.getOrInsertComputed(name, () => selectParts(scene, name || undefined));
-  const atUvs = uvFinder(scene.model, sheet.rows.map((cells) =>
-    place.includes("u") ? ["u", "v"].map((name) => numberIn(cells[header.indexOf(name)]?.trim() ?? "") ?? NaN) : []
-  ));
+  const atUvs = uvFinder(
+    scene.model,
+    sheet.rows.map((cells) =>
+      place.includes("u")
+        ? ["u", "v"].map((name) => numberIn(cells[header.indexOf(name)]?.trim() ?? "") ?? NaN)
+        : []
+    ),
+  );
   const rowsOfPoints = new Map<string, number>();
   const read = sheet.rows.map((cells, row) => {
     const cell = (name: string): string => cells[header.indexOf(name)]?.trim() ?? "";
@@ -145,7 +150,8 @@ function observationOf(stored: number[], domain: string, preExposure: number): O
 /** Finds a row's UV on a part. Each part is searched once, for all the rows. */
 function uvFinder(model: Model, uvs: readonly number[][]): (part: number, row: number) => Point[] {
   const byPart = new Map<number, Map<number, Point[]>>();
-  return (part, row) => byPart.getOrInsertComputed(part, () => pointsAtUvs(model, part, uvs)).get(row) ?? [];
+  return (part, row) =>
+    byPart.getOrInsertComputed(part, () => pointsAtUvs(model, part, uvs)).get(row) ?? [];
 }
 
 function pointIn(

@@ -242,10 +242,19 @@ export class Surveyor {
 
   /** The three weights under a pixel's centre, then their changes for a step in x, and in y. */
   #barycentrics(face: number, x: number, y: number): number[] {
-    return this.twin.shared("surface::barycentricsAt", face >>> 1).scalars(face >>> 1, x + 0.5, y + 0.5);
+    return this.twin.shared("surface::barycentricsAt", face >>> 1).scalars(
+      face >>> 1,
+      x + 0.5,
+      y + 0.5,
+    );
   }
 
   #project(triangle: number, [a, b, c]: readonly number[]): Vec3 {
-    return this.twin.shared("surface::pixelOf", triangle).scalars(triangle, a, b, c) as unknown as Vec3;
+    return this.twin.shared("surface::pixelOf", triangle).scalars(
+      triangle,
+      a,
+      b,
+      c,
+    ) as unknown as Vec3;
   }
 }

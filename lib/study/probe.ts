@@ -63,7 +63,10 @@ export async function probe(
   const terms = wanted.map((name) => findTerm(plan, name));
   const sightings = points.map((point) => surveyor.sight(point));
   const numbers = terms.flatMap((term) => term.leaves).flatMap(({ label, size }) =>
-    Array.from({ length: size }, (_, k) => ({ label, k, term: size === 1 ? label : `${label}.${"xyzw"[k]}` }))
+    Array.from(
+      { length: size },
+      (_, k) => ({ label, k, term: size === 1 ? label : `${label}.${"xyzw"[k]}` }),
+    )
   );
 
   const findings = new Array<(Sides | undefined)[] | undefined>(points.length);
@@ -82,7 +85,9 @@ export async function probe(
     const { found: onTwin, read } = twin.termReader(run, readouts, samples);
     if (options?.gpuLookups) await withGpuSampler(gpu, twin, [...here.keys()], read);
     else for (const sample of here.keys()) read(sample);
-    const byLabel = new Map(readouts.map(({ label }, c) => [label, [onGpu[c], onTwin[c]] as const]));
+    const byLabel = new Map(
+      readouts.map(({ label }, c) => [label, [onGpu[c], onTwin[c]] as const]),
+    );
     const own = numbers.map(({ label }) => byLabel.get(label));
     for (const index of here) findings[index] = own;
   };
@@ -96,7 +101,15 @@ export async function probe(
   ]);
   const probed = sightings.map(({ x = null, y = null, reason = null }, i): Probed => {
     const caveat = describeCaveats(sampled[i].caveats);
-    return { part: points[i].part, x, y, caveat, reason, findings: findings[i], sample: sampleOf[i] };
+    return {
+      part: points[i].part,
+      x,
+      y,
+      caveat,
+      reason,
+      findings: findings[i],
+      sample: sampleOf[i],
+    };
   });
   return cellsOf(probed, numbers);
 }

@@ -49,7 +49,9 @@ export class Readings {
   ): Promise<(Float32Array | undefined)[]> {
     const indices = pixels.map((pixel) => pixel && pixel[1] * scene.size[0] + pixel[0]);
     const whole = await this.#linear.peek(sceneId(scene));
-    if (whole) return indices.map((at) => at === undefined ? at : whole.data.slice(4 * at, 4 * at + 4));
+    if (whole) {
+      return indices.map((at) => at === undefined ? at : whole.data.slice(4 * at, 4 * at + 4));
+    }
     const places = new Map<number | undefined, number>();
     for (const at of indices) if (at !== undefined) places.getOrInsert(at, 4 * places.size);
     const wanted = new Uint32Array([...places.keys()] as number[]);
@@ -58,7 +60,9 @@ export class Readings {
       () => readPixels(this.renderer, scene, wanted),
       weightOf([wanted.length, 1], BYTES.linear),
     );
-    return indices.map((at) => places.get(at)).map((at) => at === undefined ? at : found.subarray(at, at + 4));
+    return indices.map((at) => places.get(at)).map((at) =>
+      at === undefined ? at : found.subarray(at, at + 4)
+    );
   }
 
   layers(scene: Scene): Promise<Layers> {

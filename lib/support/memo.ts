@@ -28,7 +28,11 @@ export class RecentResults<V> {
    */
   get(key: string, compute: () => V, weight = 1): V {
     // After a break, a promise that is held may never settle.
-    if (this.#breaks !== stopping.breaks) for (const key of this.#results.keys()) this.#drop(key);
+    if (this.#breaks !== stopping.breaks) {
+      for (const key of this.#results.keys()) {
+        this.#drop(key);
+      }
+    }
     this.#breaks = stopping.breaks;
     const held = this.#results.get(key);
     const entry = held ??

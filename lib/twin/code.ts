@@ -45,7 +45,10 @@ export class Code {
   /** An atom for a side-effect-free expression. Constants are folded. */
   define(expression: string): Atom {
     if (isConstant(expression)) {
-      return this.#folded.getOrInsertComputed(expression, () => literal(compileScript([], `return ${expression};`)() as number));
+      return this.#folded.getOrInsertComputed(
+        expression,
+        () => literal(compileScript([], `return ${expression};`)() as number),
+      );
     }
     const name = this.freshName();
     this.#lines.push({ text: `var ${name} = ${expression};`, defines: name });

@@ -94,7 +94,11 @@ export class FrameTwin {
     const [fragment, pair] = [new Float64Array(4), new Float64Array(9)];
     const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4, 8)];
     return (pixel) => {
-      color[0] = color[1] = color[2] = color[3] = 0;
+      color[0] =
+        color[1] =
+        color[2] =
+        color[3] =
+          0;
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
         const part = partOfTriangle(this.plan.geometry, faces[layer] >>> 1);
         const { twin, isLayer, blending } = shaders[part] ??= shaderOf(faces[layer]);

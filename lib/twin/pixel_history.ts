@@ -103,7 +103,11 @@ function turnsOf(twin: FrameTwin, pixel: Pixel, fragments: readonly TestedFragme
       if (written) Object.assign(written, { outcome: "overwritten", by: face });
       written = turn;
     } else if (pass === "blended" && run.state.alpha === "stamp") {
-      const [passes] = twin.material(run, "raster::passesAlphaTest").scalars(face, x + 0.5, y + 0.5);
+      const [passes] = twin.material(run, "raster::passesAlphaTest").scalars(
+        face,
+        x + 0.5,
+        y + 0.5,
+      );
       turn.outcome = passes ? "stamped" : "failed alpha";
     }
     return turn;

@@ -107,7 +107,12 @@ function fill(
       const wc = edge(ax, ay, bx, by, px, py);
       if (wa >= leastA && wb >= leastB && wc >= leastC) {
         hasEntered = true;
-        visit(x, y, Math.fround((wa * az + wb * bz + wc * cz) / Math.abs(area)), isCounterClockwise);
+        visit(
+          x,
+          y,
+          Math.fround((wa * az + wb * bz + wc * cz) / Math.abs(area)),
+          isCounterClockwise,
+        );
       } else if (hasEntered) break;
     }
   }
@@ -121,7 +126,14 @@ function lastPixel(a: number, b: number, c: number, size: number): number {
   return Math.min(Math.floor(Math.max(a, b, c) / SUBPIXELS - 0.5), size - 1) | 0;
 }
 
-function edge(fromX: number, fromY: number, toX: number, toY: number, x: number, y: number): number {
+function edge(
+  fromX: number,
+  fromY: number,
+  toX: number,
+  toY: number,
+  x: number,
+  y: number,
+): number {
   return (toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX);
 }
 

@@ -247,7 +247,11 @@ export class TwinTexture {
   #cleared(): Float64Array {
     this.#last.caveats = 0;
     const texel = this.#texel;
-    texel[0] = texel[1] = texel[2] = texel[3] = 0;
+    texel[0] =
+      texel[1] =
+      texel[2] =
+      texel[3] =
+        0;
     return texel;
   }
 }

@@ -73,7 +73,9 @@ export class TexelStore {
           wd * floats[d + k];
       }
     } else {
-      for (let i = 0; i < 4; i++) this.add(i < 2 ? upper : lower, i & 1 ? right : left, weights[i], sum);
+      for (let i = 0; i < 4; i++) {
+        this.add(i < 2 ? upper : lower, i & 1 ? right : left, weights[i], sum);
+      }
     }
   }
 

@@ -28,7 +28,9 @@ export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOp
     const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
       plan.bindings,
     );
-    const [position, normal, tangent] = [3, 3, 4].map((size) => new Float64Array(size * vertexCount));
+    const [position, normal, tangent] = [3, 3, 4].map((size) =>
+      new Float64Array(size * vertexCount)
+    );
     const [index, posed] = [new Float64Array(1), new Float64Array(10)];
     for (let vertex = 0; vertex < vertexCount; vertex++) {
       index[0] = vertex;
