@@ -57,7 +57,7 @@ export class Readings {
     const wanted = new Uint32Array([...places.keys()] as number[]);
     const found = await this.#pixels.get(
       sceneId(scene) + hashOf(wanted),
-      () => readPixels(this.renderer, scene, wanted),
+      async () => (await readPixels(this.renderer, scene, wanted)).colors,
       weightOf([wanted.length, 1], BYTES.linear),
     );
     return indices.map((at) => places.get(at)).map((at) =>
