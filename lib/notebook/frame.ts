@@ -15,7 +15,8 @@ import type { Change } from "../scene/change.ts";
 import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
-import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { countChangedPixels } from "../study/changed_pixels.ts";
+import { draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
 import {

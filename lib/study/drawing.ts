@@ -1,7 +1,6 @@
 import type { Renderer } from "../render/renderer.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import type { Scene } from "../scene/scene.ts";
-import type { Readings } from "./readings.ts";
 
 /** A scene that has been drawn, and whether what came out can be trusted. */
 export interface Drawing {
@@ -34,22 +33,4 @@ export function haveIdenticalInputs(a: Scene, b: Scene): boolean {
 
 export function haveSameSize(a: Scene, b: Scene): boolean {
   return a.size.every((side, axis) => side === b.size[axis]);
-}
-
-/** How many pixels differ at all, in scene-linear light. Null if the sizes differ. */
-export async function countChangedPixels(
-  readings: Readings,
-  a: Scene,
-  b: Scene,
-): Promise<number | null> {
-  if (!haveSameSize(a, b)) return null;
-  const [first, second] = (await Promise.all([readings.linear(a), readings.linear(b)]))
-    .map(({ data }) => new Uint32Array(data.buffer));
-  let count = 0;
-  for (let i = 0; i < first.length; i += 4) {
-    const isSame = first[i] === second[i] && first[i + 1] === second[i + 1] &&
-      first[i + 2] === second[i + 2] && first[i + 3] === second[i + 3];
-    if (!isSame) count++;
-  }
-  return count;
 }

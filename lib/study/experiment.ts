@@ -1,7 +1,8 @@
 import { differencesBetween } from "../scene/differences.ts";
 import { mean } from "../support/statistics.ts";
 
-import { countChangedPixels, type Drawing, haveIdenticalInputs } from "./drawing.ts";
+import { countChangedPixels } from "./changed_pixels.ts";
+import { type Drawing, haveIdenticalInputs } from "./drawing.ts";
 
 import { checkPoints, checkSameMeshes, type Point } from "./points.ts";
 import type { Readings } from "./readings.ts";

@@ -26,7 +26,7 @@ export async function drawPatch(
   return { pixels: pixels.slice(), colors, faults: faultsOf(nonFinite) };
 }
 
-async function touchedPixels(
+export async function touchedPixels(
   readings: Readings,
   before: Scene,
   after: Scene,

@@ -28,12 +28,12 @@ function weightOf([width, height]: readonly number[], bytes: number): number {
 
 /** What studies read of scenes. The last few of each kind are kept, fewer if large, and must not be written to. */
 export class Readings {
-  readonly #linear = new RecentResults<Promise<FloatImage>>(12);
-  readonly #pixels = new RecentResults<Promise<Float32Array>>(8);
-  readonly #layers = new RecentResults<Promise<Layers>>(6);
+  readonly #linear = new RecentResults<Promise<FloatImage>>(8);
+  readonly #pixels = new RecentResults<Promise<Float32Array>>(6);
+  readonly #layers = new RecentResults<Promise<Layers>>(4);
   readonly #shadowMaps = new RecentResults<Promise<Texture>>(4);
   readonly #targets = new RecentResults<Promise<Record<TargetName, Texture>>>(10);
-  readonly #twins = new RecentResults<Promise<FrameTwin>>(16);
+  readonly #twins = new RecentResults<Promise<FrameTwin>>(12);
 
   constructor(readonly renderer: Renderer) {}
 
@@ -42,27 +42,26 @@ export class Readings {
     return this.#linear.get(sceneId(scene), () => this.renderer.readLinear(scene), weight);
   }
 
-  /** What `linear` has at some pixels. Unless that is held, only they are read back. */
+  /** What `linear` has at some pixels, each given once as `y * width + x`. Only they are read back. */
+  pixels(scene: Scene, indices: Uint32Array): Promise<Float32Array> {
+    return this.#pixels.get(
+      sceneId(scene) + hashOf(indices),
+      async () => (await readPixels(this.renderer, scene, indices)).colors,
+      weightOf([indices.length, 1], BYTES.linear),
+    );
+  }
+
+  /** The same for any list of pixels, with RGBA for each that is defined. */
   async colorsAt(
     scene: Scene,
     pixels: readonly (Pixel | undefined)[],
   ): Promise<(Float32Array | undefined)[]> {
-    const indices = pixels.map((pixel) => pixel && pixel[1] * scene.size[0] + pixel[0]);
-    const whole = await this.#linear.peek(sceneId(scene));
-    if (whole) {
-      return indices.map((at) => at === undefined ? at : whole.data.slice(4 * at, 4 * at + 4));
-    }
-    const places = new Map<number | undefined, number>();
-    for (const at of indices) if (at !== undefined) places.getOrInsert(at, 4 * places.size);
-    const wanted = new Uint32Array([...places.keys()] as number[]);
-    const found = await this.#pixels.get(
-      sceneId(scene) + hashOf(wanted),
-      async () => (await readPixels(this.renderer, scene, wanted)).colors,
-      weightOf([wanted.length, 1], BYTES.linear),
+    const places = new Map<number, number>();
+    const starts = pixels.map((pixel) =>
+      pixel && places.getOrInsert(pixel[1] * scene.size[0] + pixel[0], 4 * places.size)
     );
-    return indices.map((at) => places.get(at)).map((at) =>
-      at === undefined ? at : found.subarray(at, at + 4)
-    );
+    const found = await this.pixels(scene, new Uint32Array(places.keys()));
+    return starts.map((at) => at === undefined ? at : found.subarray(at, at + 4));
   }
 
   layers(scene: Scene): Promise<Layers> {

@@ -17,11 +17,6 @@ export class RecentResults<V> {
 
   constructor(readonly capacity: number) {}
 
-  /** The result under `key`, if it is held. */
-  peek(key: string): V | undefined {
-    return this.#breaks === stopping.breaks ? this.#results.get(key)?.result : undefined;
-  }
-
   /**
    * The result under `key`, computed if it is not held. A rejected promise is not kept. It weighs at
    * least 1, and however large, leaves room for one other.

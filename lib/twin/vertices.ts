@@ -9,7 +9,7 @@ import { twinOf, type TwinOptions } from "./twin.ts";
 export const VERTEX_BYTES = 128;
 
 /** The variants of an experiment nearly always share one pose and one camera. */
-const recent = new RecentResults<Columns>(6);
+const recent = new RecentResults<Columns>(4);
 
 /** A large model keeps fewer. */
 function weightOf({ geometry }: FramePlan): number {

@@ -103,10 +103,15 @@ export function withNearness(batch: Batch, work: Work, reach: number): Work {
   const blocksOf = ({ width, height }: Rectangle): [number, number] =>
     [width, height].map((side) => side / BLOCK + 2 * Math.ceil(reach / BLOCK)) as [number, number];
   const [columns, rows] = blocksOf(work.tile);
-  const [blockDiffers, nearness] = ["differs", "nearness"].map((name) => batch.scratch(4 * columns * rows, name));
+  const [blockDiffers, nearness] = ["differs", "nearness"].map((name) =>
+    batch.scratch(4 * columns * rows, name)
+  );
   const bindings = { ...work.bindings, reach, nearness };
   for (const entry of ["markDifferences", "markNearness"]) {
-    dispatchMetric(batch, `nearness::${entry}`, [bindings, { blockDiffers, markedNearness: nearness }], blocksOf(work.area));
+    dispatchMetric(batch, `nearness::${entry}`, [bindings, {
+      blockDiffers,
+      markedNearness: nearness,
+    }], blocksOf(work.area));
   }
   return { ...work, bindings };
 }

@@ -12,7 +12,14 @@ import { Canvas, runKeysOf } from "../shading_pass.ts";
 import type { Bindings } from "../../wgsl/link.ts";
 import { aligned, grown, hullOf, overlapOf, reduced, wholeOf } from "../rectangles.ts";
 import { areaOf, BLOCK, dispatchMetric, planeOf, tilesOf } from "./areas.ts";
-import { flipPlane, flipRadius, type FlipSettings, SSIM_RADIUS, ssimPlane, withNearness } from "./filters.ts";
+import {
+  flipPlane,
+  flipRadius,
+  type FlipSettings,
+  SSIM_RADIUS,
+  ssimPlane,
+  withNearness,
+} from "./filters.ts";
 import {
   keptPixels,
   keyOf,
@@ -250,7 +257,8 @@ export function prepare(
     testColors: test.colors,
     testArea: areaOf(test.area),
   };
-  const work = area && reach > 0 && withNearness(batch, { tile, area, reference, test, bindings }, reach);
+  const work = area && reach > 0 &&
+    withNearness(batch, { tile, area, reference, test, bindings }, reach);
   const wanted = Object.fromEntries(
     METRICS.map((name) => [name, Number(job.metrics.includes(name))]),
   );
