@@ -34,7 +34,8 @@ export async function readTermsOnGpu(
     );
     const { bytes } = await gpu.run((batch) => {
       const size = count * readouts.length * RESULT_WORDS * 4;
-      const results = batch.scratch(size);
+      // Few sizes of buffer serve every count, so that they are reused.
+      const results = batch.scratch(2 ** Math.ceil(Math.log2(size)));
       const own = {
         samples: new Columns(count, { face, pixel }),
         requests,
@@ -47,7 +48,7 @@ export async function readTermsOnGpu(
         Math.ceil(count / 64),
         readouts.length,
       );
-      return batch.readBuffer(results);
+      return batch.readBuffer(results, size);
     });
     const views = wordViews(new Uint32Array(bytes));
     readouts.forEach(({ scalar }, c) => {

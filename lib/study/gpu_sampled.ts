@@ -26,8 +26,10 @@ export type LookupListener = (index: number, lookups: readonly AnsweredLookup[])
 
 /** A lookup that was made. `gpu` is empty until the GPU has answered it. */
 interface Question extends AnsweredLookup {
-  readonly gpu: number[];
+  gpu: readonly number[];
 }
+
+const UNANSWERED: readonly number[] = [];
 
 /** It bounds the memory that their lookups take. */
 const ITEMS_AT_ONCE = 4096;
@@ -48,7 +50,7 @@ export async function withGpuSampler<I, T>(
     const made: Question[] = [];
     const result = twin.watch((lookup, texel) => {
       const before = earlier.at(made.length);
-      const answer = before && asksTheSame(before.lookup, lookup) ? before.gpu : [];
+      const answer = before && asksTheSame(before.lookup, lookup) ? before.gpu : UNANSWERED;
       made.push({ lookup, gpu: answer, twin: [texel[0], texel[1], texel[2], texel[3]] });
       for (let k = 0; k < answer.length; k++) texel[k] = answer[k];
     }, () => work(items[index]));
@@ -70,7 +72,7 @@ export async function withGpuSampler<I, T>(
         listener?.(index, made);
         return false;
       });
-      await answer(gpu, unanswered);
+      if (open.length > 0) await answer(gpu, unanswered);
       for (const item of open) item.latest = attempt(item.index, item.latest.made);
     }
   }
@@ -97,14 +99,19 @@ function areSameFloats(a?: readonly number[], b?: readonly number[]): boolean {
 async function answer(gpu: Gpu, questions: readonly Question[]): Promise<void> {
   const groups = [...Map.groupBy(questions, ({ lookup }) => lookup.texture).values()]
     .flatMap((ofTexture) => [...Map.groupBy(ofTexture, ({ lookup }) => lookup.sampler).values()]);
-  await Promise.all(groups.map(async (group) => {
-    const { texture, sampler } = group[0].lookup;
-    const requests = group.map(({ lookup }) => lookup.request);
-    const texels = await lookUpOnGpu(gpu, texture, sampler, requests);
-    group.forEach(({ gpu }, i) => {
-      for (let k = 0; k < 4; k++) gpu.push(texels[4 * i + k]);
-    });
-  }));
+  const found = await lookUpOnGpu(
+    gpu,
+    groups.map((group) => {
+      const { texture, sampler } = group[0].lookup;
+      return { texture, sampler, requests: group.map(({ lookup }) => lookup.request) };
+    }),
+  );
+  groups.forEach((group, g) =>
+    group.forEach((question, i) => {
+      const texels = found[g];
+      question.gpu = [texels[4 * i], texels[4 * i + 1], texels[4 * i + 2], texels[4 * i + 3]];
+    })
+  );
 }
 
 /** Prepares and shades the fragment of each point that is seen. */

@@ -9,7 +9,7 @@ import { lookUpOnGpu } from "../render/gpu_lookups.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
-import { describeCaveats, type LookupRequest, type Watcher } from "../twin/lookup.ts";
+import { describeCaveats, idleWatcher, type LookupRequest } from "../twin/lookup.ts";
 import { TwinTexture } from "../twin/sampler.ts";
 import { twinSamplerOf } from "../twin/sampler_state.ts";
 import type { Sampling } from "../twin/sampling.ts";
@@ -124,7 +124,7 @@ export async function lookUp(
 ): Promise<LookupRow[]> {
   const texture = checkTexture(given, "look up");
   const { bias } = effectiveSampler(sampler);
-  const watcher: Watcher = { caveats: 0 };
+  const watcher = idleWatcher();
   const twin = new TwinTexture(texture, sampling, "", watcher);
   const at = z.array(z.number()).length(isCube(texture) ? 3 : 2)
     .refine((at) => at.length === 2 || at.some((x) => x !== 0), "a direction cannot be all zeros");
@@ -140,7 +140,7 @@ export async function lookUp(
     { coordinate: [at[0], at[1], at[2] ?? 0].map(Math.fround), layer, lod: Math.fround(lod + bias) }
   ));
 
-  const texels = await lookUpOnGpu(gpu, texture, sampler, requests);
+  const [texels] = await lookUpOnGpu(gpu, [{ texture, sampler, requests }]);
   const rows: LookupRow[] = [];
   watcher.onLookup = (lookup, texel) => {
     const from = 4 * rows.length;

@@ -88,15 +88,28 @@ export function misfit(
 ): Misfit {
   const { width, height, data } = second[layer], source = first[place.from].data;
   const count = texels?.length ?? width * height;
-  let [squares, largest, signal, givenSum, foundSum] = [0, 0, 0, 0, 0];
-  let worst: Misfit["worst"] = [0, 0];
+  // Every orientation is affine, so three texels settle it.
+  const [origin, right, below] = [[0, 0], [1, 0], [0, 1]]
+    .map(([x, y]) => place.orientation.source(x, y, width - 1, height - 1));
+  const across = right - origin, down = below - origin, isCopied = rule.effect === "";
+  let squares = 0,
+    largest = 0,
+    signal = 0,
+    givenSum = 0,
+    foundSum = 0,
+    worstGiven = 0,
+    worstFound = 0;
   for (let i = 0; i < count; i++) {
-    const texel = texels ? texels[i] : i;
-    const from = place.orientation.source(texel % width, texel / width | 0, width - 1, height - 1);
-    const given = rule.apply(source[4 * from + rule.from]), found = data[4 * texel + k];
+    const texel = texels ? texels[i] : i, y = texel / width | 0;
+    const stored = source[4 * (origin + (texel - y * width) * across + y * down) + rule.from];
+    const given = isCopied ? stored : rule.apply(stored), found = data[4 * texel + k];
     const gap = gapBetween(given, found);
     squares += gap * gap;
-    if (gap > largest) [largest, worst] = [gap, [given, found]];
+    if (gap > largest) {
+      largest = gap;
+      worstGiven = given;
+      worstFound = found;
+    }
     if (!Number.isFinite(given + found)) continue;
     givenSum += Math.abs(given);
     foundSum += Math.abs(found);
@@ -105,7 +118,7 @@ export function misfit(
   return {
     squares: squares / count,
     largest,
-    worst,
+    worst: [worstGiven, worstFound],
     sums: [givenSum, foundSum],
     signal: signal / count,
   };

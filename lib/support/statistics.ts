@@ -20,8 +20,9 @@ export function evenly<T>(items: ArrayLike<T>, count: number): T[] {
 /** A well-mixed 32-bit number from three integers. */
 export function scramble(seed: number, x: number, y: number): number {
   let h = Math.imul(seed, 0x9e3779b1) ^ Math.imul(x, 0x85ebca6b) ^ Math.imul(y, 0xc2b2ae35);
-  for (const factor of [0x7feb352d, 0x846ca68b, 0x9e3779b1]) h = Math.imul(h ^ h >>> 15, factor);
-  return h >>> 0;
+  h = Math.imul(h ^ h >>> 15, 0x7feb352d);
+  h = Math.imul(h ^ h >>> 15, 0x846ca68b);
+  return Math.imul(h ^ h >>> 15, 0x9e3779b1) >>> 0;
 }
 
 const BOOTSTRAP_SCHEMA = z.strictObject({

@@ -59,13 +59,16 @@ export class Arithmetic {
     return this.sub(a, this.mul(b, this.of(`Math.trunc(${this.div(a, b)})`)));
   }
 
-  /** Like WGSL's, and unlike Math.min, it prefers a number to NaN. */
+  /**
+   * Like WGSL's, and unlike Math.min, it prefers a number to NaN. That test is first because V8
+   * discards optimised code on reaching a comparison that had never run.
+   */
   min(a: Atom, b: Atom): Atom {
-    return this.code.define(`${b} < ${a} || ${a} !== ${a} ? ${b} : ${a}`);
+    return this.code.define(`${a} !== ${a} || ${b} < ${a} ? ${b} : ${a}`);
   }
 
   max(a: Atom, b: Atom): Atom {
-    return this.code.define(`${b} > ${a} || ${a} !== ${a} ? ${b} : ${a}`);
+    return this.code.define(`${a} !== ${a} || ${b} > ${a} ? ${b} : ${a}`);
   }
 
   clamp(x: Atom, low: Atom, high: Atom): Atom {

@@ -9,14 +9,14 @@ import { targetsShader, type TargetWords, withTargetWords } from "./frame_target
 import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
 import { TappedMaterial, type TermReader } from "./tapped_material.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
-import type { Watcher } from "./lookup.ts";
+import { idleWatcher, type Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 import { narrowTarget } from "../scene/target.ts";
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the maps that the frame draws are lent. */
 export class FrameTwin {
   /** It sees every lookup of every material. */
-  readonly watcher: Watcher = { caveats: 0 };
+  readonly watcher: Watcher = idleWatcher();
   /** The lent targets, in their order. Empty if there are none. */
   readonly gBuffer: readonly unknown[];
   readonly #bindings: Bindings;

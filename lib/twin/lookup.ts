@@ -44,6 +44,11 @@ export interface Watcher {
   onLoad?: (texel: Float64Array, texture: Texture, x: number, y: number) => void;
 }
 
+/** It has every member from the start, since V8 discards the twin's optimised code when one is added. */
+export function idleWatcher(): Watcher {
+  return { caveats: 0, onLookup: undefined, onTexel: undefined, onLoad: undefined };
+}
+
 export const [MIP_TIE, FACE_TIE, TEXEL_TIE, FILTER_TIE, ANISOTROPIC] = [1, 2, 4, 8, 16];
 
 /** Ties at which rounding makes the result jump. Across a seam a linear filter is continuous. */

@@ -97,7 +97,7 @@ function compile(program: Program, precision: Precision, tapped: readonly Term[]
     return `var ${pattern} = $resources[${i}];\n`;
   }).join("");
   const body =
-    `${UNPACK_TAP}${unpacking}return function ($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
+    `${UNPACK_TAP}${unpacking}return function kernel($inputs, $i, $outputs, $o) {\nvar ${FUEL} = ${ITERATION_LIMIT};\n${code}\n};`;
   const instantiate = compileScript(["$resources", "$errors", TAP], body);
 
   return (bindings = {}, sampling = "exact", watcher, tap) => {

@@ -2,7 +2,7 @@ import type { Texture } from "../../assets/texture.ts";
 import type { Run } from "../../scene/frame_plan.ts";
 import type { Precision } from "../../twin/code.ts";
 import type { FrameTwin } from "../../twin/frame_twin.ts";
-import type { Watcher } from "../../twin/lookup.ts";
+import { idleWatcher } from "../../twin/lookup.ts";
 import { TappedMaterial } from "../../twin/tapped_material.ts";
 import type { Samples } from "../../wgsl/readout.ts";
 import { type Steps, type Trace, tracedShader } from "./steps.ts";
@@ -24,7 +24,7 @@ export interface Replay {
 export class Tracer {
   readonly #indices: readonly (number | undefined)[];
   readonly #materials: Partial<Record<Precision, TappedMaterial>> = {};
-  readonly #watcher: Watcher = { caveats: 0 };
+  readonly #watcher = idleWatcher();
 
   constructor(readonly twin: FrameTwin, readonly run: Run, private readonly steps: Steps) {
     this.#indices = steps.match(tracedShader(run.shader).terms);
