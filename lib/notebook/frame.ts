@@ -7,14 +7,15 @@ import type { Texture } from "../assets/texture.ts";
 import { convertTexture, textureOf } from "../assets/texture_tools.ts";
 import { type Figure, FIGURE_SUPERSAMPLE } from "../figures/figure.ts";
 import { frameFigure, type FrameFigureOptions } from "../figures/frame_figure.ts";
-import { type Table, tableOf } from "../figures/tables.ts";
+import { type Table, tableOf, tableOfCells } from "../figures/tables.ts";
 import { termFigure, type TermFigureOptions } from "../figures/term_figure.ts";
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
 import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
-import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { countChangedPixels } from "../study/changed_pixels.ts";
+import { draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
 import {
@@ -271,14 +272,14 @@ export class Frame implements Drawing {
     names?: string | readonly string[],
     options?: ProbeOptions,
   ): Promise<Table> {
-    const rows = await probe(
+    const cells = await probe(
       this.#readings,
       this.scene,
       points,
       names === undefined ? names : [names].flat(),
       options,
     );
-    return tableOf(rows, {
+    return tableOfCells(cells, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
       domain: "raw",
       sources: { frame: this },

@@ -19,7 +19,7 @@ import { type Pixel, PixelSet } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
 import { placeOfFace } from "./faces.ts";
 import { withGpuSampler } from "./gpu_sampled.ts";
-import { checkPoints, type Point, type Surveyor } from "./points.ts";
+import { checkPoints, type Point, Surveyor } from "./points.ts";
 import type { Readings } from "./readings.ts";
 import { errorOf } from "./twin_error.ts";
 
@@ -75,18 +75,21 @@ export async function history(
   options: TwinOptions = {},
 ): Promise<HistoryRow[]> {
   checked(OPTIONS, options, "give a history");
-  const [surveyor, twin, { width, data }] = await Promise.all([
+  const [surveyor, twin] = await Promise.all([
     readings.surveyor(scene),
     readings.twin(scene, options),
-    readings.linear(scene),
   ]);
   const pixels = pixelsOf(surveyor, scene, places);
   const among = new PixelSet(pixels.filter((pixel) => pixel !== undefined), scene.size[1]);
   const histories = pixelHistories(twin, among);
   const allTurns = histories.flatMap(({ turns }) => turns);
-  const caveatsOf = await shadeTurns(readings.renderer.gpu, twin, allTurns, surveyor.layers);
+  const [onGpu, caveatsOf] = await Promise.all([
+    readings.colorsAt(scene, pixels),
+    shadeTurns(readings.renderer.gpu, twin, allTurns, surveyor.layers),
+  ]);
   for (const { turns } of histories) composite(twin, turns);
 
+  const own = new Surveyor(twin, surveyor.layers);
   return pixels.flatMap((pixel, i): HistoryRow[] => {
     if (!pixel) return [{ ...BLANK, point: i + 1 }];
     const [x, y] = pixel, blank = { ...BLANK, point: i + 1, x, y };
@@ -95,12 +98,12 @@ export async function history(
       .reduce((flags, turn) => flags | (caveatsOf.get(turn) ?? 0), 0);
     const stored = twin.store(Float64Array.from(turns.at(-1)?.after ?? EMPTY_PIXEL));
     const [afterR, afterG, afterB, afterA] = stored;
-    const [gpuR, gpuG, gpuB, gpuA] = data.subarray(4 * (y * width + x));
+    const [gpuR, gpuG, gpuB, gpuA] = onGpu[i]!;
     const gpuFaces = facesAt(surveyor.layers, x, y);
     const sameVisibility = faces.join() === gpuFaces.join();
     const notes = [sameVisibility ? null : disagreement(twin, gpuFaces), describeCaveats(caveats)];
     // deno-fmt-ignore
-    return [...turns.map((turn) => rowOf(surveyor, twin, turn, blank)), {
+    return [...turns.map((turn) => rowOf(own, turn, blank)), {
       ...blank, pass: "store", outcome: "stored", afterR, afterG, afterB, afterA, gpuR, gpuG, gpuB, gpuA,
       error: errorOf([gpuR, gpuG, gpuB, gpuA], [...stored]), sameVisibility, note: notes.filter(Boolean).join("; ") || null,
     }];
@@ -151,10 +154,10 @@ function pixelsOf(
 
 function rowOf(
   surveyor: Surveyor,
-  twin: FrameTwin,
   { pass, face, outcome, by, shaded, after: [afterR, afterG, afterB, afterA] }: Turn,
   blank: HistoryRow & { x: number; y: number },
 ): HistoryRow {
+  const { twin } = surveyor;
   const { alpha, cutoff } = twin.runOf(face).state;
   const hasColor = shaded && pass !== "prepass" && alpha !== "stamp";
   const [r, g, b] = hasColor ? shaded : [null, null, null];
@@ -162,19 +165,14 @@ function rowOf(
   const other = by === undefined ? undefined : placeOfFace(twin.plan, by);
   // deno-fmt-ignore
   return {
-    ...blank, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
-    distance: distanceOf(surveyor.twin, face, blank.x, blank.y),
+    point: blank.point, x: blank.x, y: blank.y, pass: pass === "prepass" ? pass : alpha, part, triangle, side,
+    distance: surveyor.distanceOf(face, blank.x, blank.y),
     outcome, byPart: other?.part ?? null, byTriangle: other?.triangle ?? null,
     coverage: shaded?.[3] ?? null, r, g, b, afterR, afterG, afterB, afterA,
+    gpuR: null, gpuG: null, gpuB: null, gpuA: null, error: null, sameVisibility: null,
     note: outcome === "stamped" ? stampOf(twin, face, blank.x, blank.y)
       : outcome === "failed alpha" ? `its coverage is under the cutoff of ${cutoff}` : null,
   };
-}
-
-function distanceOf(twin: FrameTwin, face: number, x: number, y: number): number {
-  const [a, b, c] = twin.shared("surface::barycentricsAt")
-    .batch(Float64Array.of(face >>> 1, x + 0.5, y + 0.5));
-  return twin.shared("surface::pixelOf").batch(Float64Array.of(face >>> 1, a, b, c))[2];
 }
 
 /** Such as `rt1.b = 128/255`. */

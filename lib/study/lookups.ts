@@ -9,7 +9,7 @@ import { lookUpOnGpu } from "../render/gpu_lookups.ts";
 import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
-import { describeCaveats, type LookupRequest, type Watcher } from "../twin/lookup.ts";
+import { describeCaveats, idleWatcher, type LookupRequest } from "../twin/lookup.ts";
 import { TwinTexture } from "../twin/sampler.ts";
 import { twinSamplerOf } from "../twin/sampler_state.ts";
 import type { Sampling } from "../twin/sampling.ts";
@@ -89,20 +89,22 @@ export async function lookupsAt(
     readings.twin(scene, options),
   ]);
   const sightings = checkPoints(points).map((point) => surveyor.sight(point));
-  const outcomes = await sampleSightings(readings.renderer.gpu, twin, sightings);
-  return outcomes.flatMap(({ lookups }, i): PointLookupRow[] => {
+  const byPoint = new Array<PointLookupRow[]>(points.length);
+  await sampleSightings(readings.renderer.gpu, twin, sightings, (i, lookups) => {
     const where = { point: i + 1, part: points[i].part };
     const rows = lookups
-      .map((found) => ({
-        ...where,
-        slot: slotOf(found.lookup.name),
-        ...lookupRow(found),
-        reason: null,
-      }))
-      .filter(({ slot }) => slots?.includes(slot) ?? true);
+      .filter(({ lookup }) => slots?.includes(slotOf(lookup.name)) ?? true)
+      .map((found) =>
+        Object.assign(
+          { point: i + 1, part: where.part, slot: slotOf(found.lookup.name) },
+          lookupRow(found),
+          { reason: null },
+        )
+      );
     const reason = sightings[i].reason ?? "no such lookup is made there";
-    return rows.length > 0 ? rows : [{ ...where, slot: null, ...NO_LOOKUP, reason }];
+    byPoint[i] = rows.length > 0 ? rows : [{ ...where, slot: null, ...NO_LOOKUP, reason }];
   });
+  return byPoint.flat();
 }
 
 /** A lookup at a level of detail. `at` is U and V, or a direction in a cube's own axes. */
@@ -122,7 +124,7 @@ export async function lookUp(
 ): Promise<LookupRow[]> {
   const texture = checkTexture(given, "look up");
   const { bias } = effectiveSampler(sampler);
-  const watcher: Watcher = { caveats: 0 };
+  const watcher = idleWatcher();
   const twin = new TwinTexture(texture, sampling, "", watcher);
   const at = z.array(z.number()).length(isCube(texture) ? 3 : 2)
     .refine((at) => at.length === 2 || at.some((x) => x !== 0), "a direction cannot be all zeros");
@@ -138,7 +140,7 @@ export async function lookUp(
     { coordinate: [at[0], at[1], at[2] ?? 0].map(Math.fround), layer, lod: Math.fround(lod + bias) }
   ));
 
-  const texels = await lookUpOnGpu(gpu, texture, sampler, requests);
+  const [texels] = await lookUpOnGpu(gpu, [{ texture, sampler, requests }]);
   const rows: LookupRow[] = [];
   watcher.onLookup = (lookup, texel) => {
     const from = 4 * rows.length;

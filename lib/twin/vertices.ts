@@ -5,11 +5,21 @@ import { RecentResults } from "../support/memo.ts";
 import { Columns } from "../wgsl/layout.ts";
 import { twinOf, type TwinOptions } from "./twin.ts";
 
+/** What the twin holds for a vertex: ten doubles, and the same packed as the GPU has it. */
+export const VERTEX_BYTES = 128;
+
 /** The variants of an experiment nearly always share one pose and one camera. */
-const recent = new RecentResults<Columns>(6);
+const recent = new RecentResults<Columns>(4);
+
+/** A large model keeps fewer. */
+function weightOf({ geometry }: FramePlan): number {
+  return geometry.vertexCount * VERTEX_BYTES / 2 ** 24;
+}
 
 export function indicesUpTo(count: number, first = 0): Float64Array {
-  return new Float64Array(count).map((_, i) => first + i);
+  const indices = new Float64Array(count);
+  for (let i = 0; i < count; i++) indices[i] = first + i;
+  return indices;
 }
 
 export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOptions): Columns {
@@ -18,18 +28,19 @@ export function posedVertices(plan: FramePlan, { precision = "float64" }: TwinOp
     const pose = twinOf(sharedPass(plan.scene, "passes::pose::poseVertex"), precision)(
       plan.bindings,
     );
-    const posed = pose.batch(indicesUpTo(vertexCount));
-    const stride = posed.length / vertexCount;
-    const column = (start: number, width: number): Float64Array =>
-      new Float64Array(vertexCount * width).map((_, i) =>
-        posed[Math.floor(i / width) * stride + start + i % width]
-      );
-    return new Columns(vertexCount, {
-      position: column(0, 3),
-      normal: column(3, 3),
-      tangent: column(6, 4),
-    });
-  });
+    const [position, normal, tangent] = [3, 3, 4].map((size) =>
+      new Float64Array(size * vertexCount)
+    );
+    const [index, posed] = [new Float64Array(1), new Float64Array(10)];
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      index[0] = vertex;
+      pose.batch(index, posed);
+      for (let k = 0; k < 3; k++) position[3 * vertex + k] = posed[k];
+      for (let k = 0; k < 3; k++) normal[3 * vertex + k] = posed[3 + k];
+      for (let k = 0; k < 4; k++) tangent[4 * vertex + k] = posed[6 + k];
+    }
+    return new Columns(vertexCount, { position, normal, tangent });
+  }, weightOf(plan));
 }
 
 export function displacedVertices(plan: FramePlan, options: TwinOptions): Columns {
@@ -37,13 +48,13 @@ export function displacedVertices(plan: FramePlan, options: TwinOptions): Column
   const undisplaced = posedVertices(plan, options);
   if (plan.keys.displaced === plan.keys.vertices) return undisplaced;
   return recent.get(plan.keys.displaced + precision + sampling, () => {
-    const position = Float64Array.from(undisplaced.members.position);
+    const position = new Float64Array(undisplaced.members.position);
     for (const { displacement, shader, bindings, firstVertex, vertexCount } of plan.runs) {
       if (!displacement) continue;
       const bind = twinOf(shader.pass("displace::displaceVertex"), precision);
       const displace = bind({ ...plan.bindings, ...bindings, undisplaced }, sampling);
-      position.set(displace.batch(indicesUpTo(vertexCount, firstVertex)), 3 * firstVertex);
+      displace.batch(indicesUpTo(vertexCount, firstVertex), position.subarray(3 * firstVertex));
     }
     return new Columns(undisplaced.count, { ...undisplaced.members, position });
-  });
+  }, weightOf(plan));
 }
