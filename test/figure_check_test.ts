@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { aq, change, Plot } from "@twinshade/lab";
 import { compareSets } from "../lib/figures/check/compare_sets.ts";
+import { sideBySide } from "../lib/notebook/jupyter/side_by_side.ts";
 import { readShaderLibrary } from "../lib/wgsl/modules.ts";
 import { cloth, decodePicture, inTempFolder, lab, quad, stage, texture } from "./support/lab.ts";
 import { linkCheckout } from "./support/project.ts";
@@ -247,4 +249,30 @@ Deno.test("a set stays its notebook's, awaited or not, from any folder of the pr
       JSON.parse(Deno.readTextFileSync(`${folder}/notebooks/first.ipynb`)).cells[0].outputs,
       moved,
     );
+  }));
+
+Deno.test("notebooks run side by side, the largest first, and are reported in order", () =>
+  inTempFolder(async (folder) => {
+    const paths = [1, 4, 3, 2].map((size) => {
+      Deno.writeFileSync(`${folder}/${size}`, new Uint8Array(size));
+      return `${folder}/${size}`;
+    });
+    const runAll = async (jobs: number, failing?: string) => {
+      const [started, ended] = [[] as string[], [] as string[]];
+      let most = 0;
+      const outcomes = await Array.fromAsync(sideBySide(paths, jobs, async (path) => {
+        const name = path.at(-1)!;
+        most = Math.max(most, started.push(name) - ended.length);
+        await setImmediate();
+        ended.push(name);
+        if (name === failing) throw new Error(name);
+        return name;
+      }));
+      const reported = outcomes.map((one) => one.status === "fulfilled" ? one.value : "!");
+      return [started.join(""), reported.join(""), most];
+    };
+    assert.deepEqual(await runAll(1), ["1432", "1432", 1]);
+    assert.deepEqual(await runAll(2), ["4321", "1432", 2]);
+    assert.deepEqual(await runAll(9), ["4321", "1432", 4]);
+    assert.deepEqual(await runAll(2, "4"), ["43", "!3", 2]);
   }));

@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { existsSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { compareSets } from "../figures/check/compare_sets.ts";
@@ -13,6 +13,8 @@ import {
 import { MANIFEST, readManifest } from "../figures/set/manifest.ts";
 import { pathBelow } from "../figures/set/ownership.ts";
 import { runNotebook, type RunOptions } from "../notebook/jupyter/runner.ts";
+import { roomForKernels, sideBySide } from "../notebook/jupyter/side_by_side.ts";
+import { messageOf } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { announceAdapter } from "./announce_adapter.ts";
 import { enterProject, showProgress, userPath } from "./command.ts";
@@ -24,6 +26,16 @@ const SUBJECTS_NAMED = 4;
 interface Options {
   readonly out?: string;
   readonly check?: boolean;
+  readonly jobs?: number;
+}
+
+/** A notebook that has run to its end. */
+interface Run {
+  readonly name: string;
+  readonly seconds: number;
+  readonly sets: readonly Written[];
+  /** Under `--check`, the first cell that failed. */
+  readonly failure?: Error;
 }
 
 /** A name is one of the project's notebooks, and anything else is a path. */
@@ -49,7 +61,7 @@ function shown(path: string): string {
   return pathBelow(userPath("."), path) ?? path;
 }
 
-async function figures(wanted: string[], { out, check }: Options): Promise<void> {
+async function figures(wanted: string[], { out, check, jobs }: Options): Promise<void> {
   enterProject();
   const paths = findNotebooks(wanted);
   await announceAdapter();
@@ -57,27 +69,28 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   const parent = out === undefined ? figuresFolder() : userPath(out);
   const scratch = await Deno.makeTempDir({ prefix: "twinshade-figures-" });
   const env = { [FIGURES_VARIABLE]: parent, [ASIDE_VARIABLE]: check ? join(scratch, "sets") : "" };
+  const progress = new Progress(paths.length);
+  const runs = sideBySide(
+    paths,
+    jobs ?? roomForKernels(),
+    (path) => run(path, { out, check }, { env, scratch, progress }),
+  );
   const authors = new Map<string, string>();
-  const list = join(scratch, "list");
+  const errors: string[] = [];
   let [passed, failed] = [0, 0];
   try {
-    for (const path of paths) {
-      const [name, start] = [basename(path, extname(path)), performance.now()];
-      await Deno.writeTextFile(list, "");
-      // A changed shader may trip an assertion. The sets that later cells draw show what it did.
-      const failures: Error[] = [];
-      await run(path, !check && out === undefined, {
-        env: { ...env, [LIST_VARIABLE]: list },
-        ...check && { onFailure: (error: Error) => failures.push(error) },
-      });
-      if (failures.length > 0) {
-        console.log(failures[0].message);
+    for await (const outcome of runs) {
+      if (outcome.status === "rejected") {
+        errors.push(messageOf(outcome.reason));
+        continue;
+      }
+      const { name, seconds, sets, failure } = outcome.value;
+      if (failure) {
+        say(failure.message);
         failed++;
       }
-      const sets = readWritten(list);
-      const seconds = ((performance.now() - start) / 1000).toFixed(1);
       const folders = sets.map(({ folder }) => shown(folder)).join(", ") || "no figure set";
-      console.log(`${name}: ${check ? "drew" : "wrote"} ${folders} in ${seconds} s.`);
+      say(`${name}: ${check ? "drew" : "wrote"} ${folders} in ${seconds.toFixed(1)} s.`);
       for (const set of sets) {
         const earlier = authors.get(set.folder);
         if (earlier) {
@@ -91,6 +104,7 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
         else failed++;
       }
     }
+    if (errors.length > 0) throw new Error(errors.join("\n\n"));
     if (!check) return;
     if (authors.size === 0) throw new Error("Cannot check anything: no figure set was drawn.");
     failed += await reportUndrawn(parent, new Set(authors.keys()), paths, wanted.length === 0);
@@ -102,17 +116,55 @@ async function figures(wanted: string[], { out, check }: Options): Promise<void>
   throw new Error(`${tally} The sets as they are drawn now are in ${join(scratch, "sets")}.`);
 }
 
-async function run(path: string, storesOutputs: boolean, options: RunOptions): Promise<void> {
+/** Prints a line in place of the progress. */
+function say(line: string): void {
+  showProgress("");
+  console.log(line);
+}
+
+/** One line for all the notebooks that are running. */
+class Progress {
+  readonly #running = new Map<string, string>();
+  #done = 0;
+
+  constructor(private readonly total: number) {}
+
+  reach(path: string, cell: number, cells: number): void {
+    this.#running.set(path, `${basename(path, extname(path))} ${cell}/${cells}`);
+    showProgress(`${this.#done} of ${this.total} done. ${[...this.#running.values()].join(", ")}`);
+  }
+
+  end(path: string): void {
+    this.#running.delete(path);
+    this.#done++;
+  }
+}
+
+async function run(
+  path: string,
+  { out, check }: Options,
+  { env, scratch, progress }: { env: RunOptions["env"]; scratch: string; progress: Progress },
+): Promise<Run> {
+  const start = performance.now();
   const original = await Deno.readTextFile(path);
+  const list = await Deno.makeTempFile({ dir: scratch });
+  let failure: Error | undefined;
   const notebook = await runNotebook(path, {
-    ...options,
-    onCell: (index, count) => showProgress(`${basename(path)}: cell ${index + 1} of ${count}`),
-  }).finally(() => showProgress(""));
-  if (storesOutputs) await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");
+    env: { ...env, [LIST_VARIABLE]: list },
+    onCell: (index, count) => progress.reach(path, index + 1, count),
+    // A changed shader may trip an assertion. The sets that later cells draw show what it did.
+    ...check && { onFailure: (error: Error) => failure ??= error },
+  }).finally(() => progress.end(path));
+  if (!check && out === undefined) {
+    await storeOutputs(path, original, JSON.stringify(notebook, null, 1) + "\n");
+  }
+  const seconds = (performance.now() - start) / 1000;
+  return { name: basename(path, extname(path)), seconds, sets: readWritten(list), failure };
 }
 
 async function storeOutputs(path: string, original: string, text: string): Promise<void> {
   if (await Deno.readTextFile(path) !== original) {
+    showProgress("");
     return console.error(
       `${basename(path)} was saved while it ran, so its outputs are not stored in it.`,
     );
@@ -158,7 +210,7 @@ async function report({ folder, writtenTo }: Written, pictureFolder: string): Pr
     : otherAdapter
     ? "agrees within the tolerances"
     : "is the same";
-  console.log(
+  say(
     `  ${shown(folder)} ${verdict}.${otherAdapter ? ` It was drawn on ${otherAdapter}.` : ""}`,
   );
   for (const [sentence, alike] of Map.groupBy(differences, ({ sentence }) => sentence)) {
@@ -170,6 +222,11 @@ async function report({ folder, writtenTo }: Written, pictureFolder: string): Pr
   return differences.length === 0;
 }
 
+function parseJobs(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, from 1.");
+}
+
 export const command: Command = new Command("figures")
   .description("Runs notebooks on the Deno kernel, and writes their figure sets and outputs.")
   .argument("[notebooks...]", "names in notebooks/, or paths of .ipynb files (default: all names)")
@@ -178,4 +235,9 @@ export const command: Command = new Command("figures")
     "keep the sets there and not in figures/, and leave the notebooks as they are",
   )
   .option("--check", "draw the sets aside, and report how they differ from the stored ones")
+  .option(
+    "--jobs <count>",
+    "how many notebooks run at once; 1 runs them in order (default: as cores and memory allow)",
+    parseJobs,
+  )
   .action(figures);

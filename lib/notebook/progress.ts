@@ -10,7 +10,10 @@ const BAR_LENGTH = 20;
 
 /** Replaces the line of progress, on a terminal only. Empty text clears it. */
 export function showProgress(text: string): void {
-  if (Deno.stderr.isTerminal()) Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${text}`));
+  if (!Deno.stderr.isTerminal()) return;
+  // A line that wrapped could not be replaced. A terminal of no known size has 0 columns.
+  const line = text.slice(0, (Deno.consoleSize().columns || Infinity) - 1);
+  Deno.stderr.writeSync(new TextEncoder().encode(`\r\x1b[K${line}`));
 }
 
 /**

@@ -15,6 +15,19 @@ export interface ProcessOptions {
 const HOST = "127.0.0.1";
 const RETRY_MILLISECONDS = 20;
 
+/** A port looks free until its kernel has started, so kernels that start together could share one. */
+const promisedPorts = new Set<number>();
+
+function promisePort(): number {
+  for (;;) {
+    using listener = Deno.listen({ hostname: HOST, port: 0 });
+    const { port } = listener.addr;
+    if (promisedPorts.has(port)) continue;
+    promisedPorts.add(port);
+    return port;
+  }
+}
+
 /** Deno's Jupyter kernel as it is, in a child process. */
 export class KernelProcess implements AsyncDisposable {
   /** Says how it ended, once it has. */
@@ -27,9 +40,7 @@ export class KernelProcess implements AsyncDisposable {
 
   /** `scratch` is a private folder, for the connection file. */
   constructor(scratch: string, private readonly options: ProcessOptions) {
-    const listeners = PORT_NAMES.map(() => Deno.listen({ hostname: HOST, port: 0 }));
-    const ports = Object.fromEntries(PORT_NAMES.map((name, i) => [name, listeners[i].addr.port]));
-    for (const listener of listeners) listener.close();
+    const ports = Object.fromEntries(PORT_NAMES.map((name) => [name, promisePort()]));
     this.#connection = {
       ip: HOST,
       key: crypto.randomUUID(),
@@ -51,6 +62,7 @@ export class KernelProcess implements AsyncDisposable {
     const complaints = new Response(this.#process.stderr).text();
     this.ended = this.#process.status.then(async ({ code, signal }) => {
       this.#hasEnded = true;
+      for (const port of Object.values(ports)) promisedPorts.delete(port);
       for (const settle of this.#awaited.values()) settle(undefined);
       return `The kernel ended with ${signal ?? `status ${code}`}.\n${await complaints}`.trim();
     });
