@@ -18,7 +18,7 @@ Deno.test("a turntable holds each frame's own pixels, with the light beside the 
     await decodeWebpFrames(figure.webp!),
     await Promise.all(Object.values(figure.sources).map((one) => one.picture())),
   );
-  assert.match(figure.bundle()["text/html"], /src="data:image\/webp;base64,UklGR/);
+  assert.match((await figure.bundle())["text/html"], /src="data:image\/webp;base64,UklGR/);
 });
 
 Deno.test("a light sweep moves the light alone, and a large frame is drawn smaller", async () => {

@@ -356,7 +356,7 @@ Deno.test("probes, lookups, term pictures and experiments reach both passes", as
   );
   const slots = new Set((await rich.lookups(points)).array("slot"));
   assert.deepEqual([...slots].sort(), Object.keys(RICH.slots).sort());
-  assert((await rich.term(["toonPoint.region", "storedRamp"])).bundle());
+  assert((await rich.term(["toonPoint.region", "storedRamp"])).png.length > 0);
 
   const baseline = await rich.with(
     change.term("encodedRamp", "response"),

@@ -3,10 +3,10 @@ import type { Image } from "../assets/image.ts";
 import type { Drawing } from "../study/drawing.ts";
 import { spread } from "../support/ranges.ts";
 import { checkpoint, type Supervision } from "../support/supervision.ts";
-import { fitted } from "./error_map.ts";
 import { Figure } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
 import { formatNumber } from "./markup.ts";
+import { fitted } from "./reduce.ts";
 import { labelled, type Panel, sheet } from "./sheet.ts";
 
 /** One picture of an animation. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { FACE_NAMES } from "../assets/cube.ts";
 import type { FloatImage } from "../assets/image.ts";
-import { shrink } from "../assets/mips.ts";
 import { srgbByte } from "../assets/srgb.ts";
 import { decodeImage } from "../assets/texel_values.ts";
 import { FORMATS } from "../assets/texels/formats.ts";
@@ -10,6 +9,7 @@ import { checked } from "../support/checked.ts";
 import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { NOT_FINITE, paint } from "./palette.ts";
+import { reduced } from "./reduce.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const CONTACT_SCHEMA = z.strictObject({
@@ -153,7 +153,7 @@ export function pictureOf(
     return bytes;
   });
   return {
-    image: shrink(image, Math.min(width, shown[0]), Math.min(height, shown[1]), "srgb"),
+    image: reduced(image, Math.min(width, shown[0]), Math.min(height, shown[1])),
     note: `${width}×${height}, max ${formatNumber(peak, 3)}`,
   };
 }

@@ -39,25 +39,29 @@ export function busiestPlace(
   side: number,
   errorAt: (x: number, y: number) => number,
 ): readonly number[] | undefined {
-  const cells: { x: number; y: number; weight: number }[] = [];
-  for (let y = 0; y < height; y += GRID) {
-    for (let x = 0; x < width; x += GRID) {
-      let weight = 0;
-      for (let i = 0; i < GRID * GRID; i += 3) {
-        const [px, py] = [x + i % GRID, y + Math.floor(i / GRID)];
-        // The small constant lets coverage decide where nothing differs.
-        if (px < width && py < height) weight += 1e-3 + errorAt(px, py) || 0;
-      }
-      if (weight > 0) cells.push({ x: x + GRID / 2, y: y + GRID / 2, weight });
+  const [across, down] = [width, height].map((length) => Math.ceil(length / GRID));
+  const weights = new Float64Array(across * down).map((_, cell) => {
+    const [left, top] = [cell % across * GRID, Math.floor(cell / across) * GRID];
+    let weight = 0;
+    for (let i = 0; i < GRID * GRID; i += 3) {
+      const x = left + i % GRID, y = top + Math.floor(i / GRID);
+      // The small constant lets coverage decide where nothing differs.
+      if (x < width && y < height) weight += 1e-3 + errorAt(x, y) || 0;
     }
-  }
-  const scores = cells.map(({ x, y }) =>
-    cells.reduce(
-      (sum, cell) =>
-        Math.max(Math.abs(cell.x - x), Math.abs(cell.y - y)) < side / 2 ? sum + cell.weight : sum,
-      0,
-    )
-  );
-  const best = cells[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), 0))];
-  return best && [best.x, best.y];
+    return weight;
+  });
+  const reach = Math.ceil(side / 2 / GRID) - 1;
+  let [best, most]: [number[] | undefined, number] = [undefined, 0];
+  weights.forEach((weight, cell) => {
+    if (weight === 0) return;
+    const [column, row] = [cell % across, Math.floor(cell / across)];
+    let sum = 0;
+    for (let y = Math.max(row - reach, 0); y <= Math.min(row + reach, down - 1); y++) {
+      for (let x = Math.max(column - reach, 0); x <= Math.min(column + reach, across - 1); x++) {
+        sum += weights[y * across + x];
+      }
+    }
+    if (sum > most) [best, most] = [[(column + 0.5) * GRID, (row + 0.5) * GRID], sum];
+  });
+  return best;
 }

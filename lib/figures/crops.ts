@@ -71,9 +71,11 @@ export async function cropFigure(
   const centre = await centreOf(readings, data, around, size, (x, y) => Math.abs(stops(x, y)));
   const box = cropBox(centre, size, baseline.size);
 
-  const pictures = await Promise.all(
-    scenes.map((scene) => readings.renderer.readPicture(scene, reference.supersample)),
-  );
+  const [{ original, crop }, ...sides] = await Promise.all([
+    reference.crop(box),
+    ...scenes.slice(-shown.length)
+      .map((scene) => readings.renderer.readPicture(scene, reference.supersample)),
+  ]);
   const headings = [
     { title: reference.title, note: `Original pixels, shown ${zoom}×` },
     ...shown.map(({ variant, meanError, points }, i) => ({
@@ -84,12 +86,10 @@ export async function cropFigure(
   const markers = data.rows.filter(({ variant, x }) => variant === BASELINE && x !== null)
     .map(({ point, x, y }) => ({ label: String(point), x: x! - box.x, y: y! - box.y }))
     .filter(({ x, y }) => x >= 0 && y >= 0 && x < box.width && y < box.height);
-  const { original, crop } = await reference.crop(box);
-  const sides = pictures.slice(-shown.length);
   const panels: Panel[] = [
     ...[crop, ...sides.map((picture) => cropped(picture, box))]
       .map((image, i) => ({ ...headings[i], image, zoom })),
-    locationPanel(pictures[0], box, size * zoom),
+    locationPanel(isForeign(data.reference) ? sides[0] : original.image, box, size * zoom),
     { ...ratioPanel(box, stops), zoom, overlay: markerElements(markers, box, zoom) },
   ];
   const caption = isForeign(data.reference)

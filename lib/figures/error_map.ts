@@ -1,7 +1,5 @@
 import type * as Plot from "@observablehq/plot";
 import { z } from "zod";
-import type { Image } from "../assets/image.ts";
-import { shrink } from "../assets/mips.ts";
 import { sizeOf } from "../render/metrics/sides.ts";
 import { mapOf } from "../render/metrics/tally.ts";
 import type { Renderer } from "../render/renderer.ts";
@@ -14,6 +12,7 @@ import { Figure } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { METRIC_NAMES } from "./metric_text.ts";
 import { type Bytes, paint, scheme, stripOf } from "./palette.ts";
+import { fitted } from "./reduce.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const MAP_SCHEMA = z.strictObject({
@@ -68,29 +67,30 @@ export async function errorMapFigure(
   const isRatio = metric === "luminanceRatio";
   const whole = await mapOf(renderer, pairing, metric);
   const [{ x, y, width, height }, [stride]] = [pairing.region, sizeOf(pairing.test)];
-  const values = new Float32Array(width * height).map((_, i) => {
-    const value = whole[(y + Math.floor(i / width)) * stride + x + i % width];
-    return isRatio ? Math.log2(Math.max(value, 0)) : value;
-  });
-  const errors = values.map(Math.abs).filter((value) => value > 0 && value < Infinity);
-  const peak = errors.length > 0 ? quantile(errors, SHARE_IN_RANGE) : 0;
-  const end = roundedUp(isRatio ? Math.min(peak, MOST_STOPS) : peak);
-  const [low, high] = chosen.range ?? style.range ?? [isRatio ? -end : 0, end];
+  const values = new Float32Array(width * height);
+  for (let row = 0; row < height; row++) {
+    const start = (y + row) * stride + x;
+    values.set(whole.subarray(start, start + width), row * width);
+  }
+  if (isRatio) values.forEach((ratio, i) => values[i] = Math.log2(Math.max(ratio, 0)));
+  const [low, high] = chosen.range ?? style.range ?? rangeOf(values, isRatio);
 
   const ramp = scheme(colors);
   const colorOf = isReversed ? (t: number) => ramp(1 - t) : ramp;
   const slack = 1e-4 * (high - low);
-  const image = paint(
-    width,
-    height,
-    (i) => Number.isNaN(values[i]) ? NO_VALUE : colorOf((values[i] - low) / (high - low)),
-  );
+  const seen = { below: false, above: false, noValue: false };
+  const image = paint(width, height, (i) => {
+    if (Number.isNaN(values[i])) return seen.noValue = true, NO_VALUE;
+    seen.below ||= values[i] < low - slack;
+    seen.above ||= values[i] > high + slack;
+    return colorOf((values[i] - low) / (high - low));
+  });
   const mean = means[metric];
   const note = [
     mean !== null && `${METRIC_NAMES[metric]}: ${formatNumber(mean)}.`,
-    values.some((value) => value < low - slack) && `Clipped below ${formatNumber(low)}.`,
-    values.some((value) => value > high + slack) && `Clipped above ${formatNumber(high)}.`,
-    values.some(Number.isNaN) && "Grey: no value.",
+    seen.below && `Clipped below ${formatNumber(low)}.`,
+    seen.above && `Clipped above ${formatNumber(high)}.`,
+    seen.noValue && "Grey: no value.",
     width > chosen.width && `Reduced from ${width}×${height}.`,
   ].filter(Boolean).join(" ");
   const panel = {
@@ -126,10 +126,16 @@ export function errorPanel(
   };
 }
 
-/** An sRGB picture, reduced if it is wider than `width`. */
-export function fitted(image: Image, width: number): Image {
-  if (image.width <= width) return image;
-  return shrink(image, width, Math.max(1, Math.round(image.height * width / image.width)), "srgb");
+/** From zero to nearly the greatest value, or as far each way for a ratio in stops. */
+function rangeOf(values: Float32Array, isRatio: boolean): number[] {
+  const errors = new Float32Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] !== 0 && Number.isFinite(values[i])) errors[count++] = Math.abs(values[i]);
+  }
+  const peak = count > 0 ? quantile(errors.subarray(0, count), SHARE_IN_RANGE) : 0;
+  const end = roundedUp(isRatio ? Math.min(peak, MOST_STOPS) : peak);
+  return [isRatio ? -end : 0, end];
 }
 
 /** The next round number whose half is round too. */

@@ -1,6 +1,8 @@
+import { recompressPng } from "../assets/files/png.ts";
 import type { Image } from "../assets/image.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
 import type { Source } from "../study/source.ts";
+import { KERNEL_VARIABLES } from "../support/kernel_variables.ts";
 import { html } from "./markup.ts";
 
 /** Samples for each pixel of a figure, each way. */
@@ -21,6 +23,12 @@ export interface FigureDetails {
   readonly svg?: string;
   readonly webp?: Uint8Array;
   readonly originals?: Readonly<Record<string, Original>>;
+}
+
+/** A PNG as a cell's output holds it. Where nobody waits to see it, size matters more than time. */
+export async function outputOf(png: Uint8Array): Promise<string> {
+  const isWatched = !Deno.env.get(KERNEL_VARIABLES.headless);
+  return (isWatched ? png : await recompressPng(png, "light")).toBase64();
 }
 
 /** A picture with what a reader needs to cite it. */
@@ -46,8 +54,8 @@ export class Figure implements FigureDetails {
   }
 
   /** Its forms by media type, as a notebook stores them. */
-  bundle(): Record<string, string> {
-    if (!this.webp) return { "image/png": this.png.toBase64(), "text/plain": this.caption };
+  async bundle(): Promise<Record<string, string>> {
+    if (!this.webp) return { "image/png": await outputOf(this.png), "text/plain": this.caption };
     // Every front end shows HTML, and not every one knows image/webp.
     const src = `data:image/webp;base64,${this.webp.toBase64()}`;
     return {

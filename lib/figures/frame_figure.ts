@@ -1,4 +1,4 @@
-import { encodeCompactPng } from "../assets/files/png.ts";
+import { encodePng } from "../assets/files/png.ts";
 import type { Display } from "../scene/display.ts";
 import type { Drawing } from "../study/drawing.ts";
 import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
@@ -32,7 +32,7 @@ export async function frameFigure(
   const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
   const note = displayNote(scene.display);
   if (!points && !title) {
-    return new Figure(`The frame in ${note}.`, { frame: drawing }, await encodeCompactPng(image), {
+    return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image), {
       domain: "display",
     });
   }

@@ -1,9 +1,9 @@
 import type { Image } from "../assets/image.ts";
-import { shrink } from "../assets/mips.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
 import { svg } from "./markup.ts";
 import { INK } from "./page.ts";
 import { YELLOW } from "./palette.ts";
+import { reduced } from "./reduce.ts";
 import type { Panel } from "./sheet.ts";
 
 /** A numbered pixel. */
@@ -60,7 +60,7 @@ export function locationPanel(picture: Image, box: Rectangle, side: number): Pan
     title: "Location",
     note:
       `${box.width}×${box.height} pixels at (${box.x}, ${box.y}) of ${picture.width}×${picture.height}`,
-    image: shrink(picture, width, height, "srgb"),
+    image: reduced(picture, width, height),
     overlay: [svg("rect", { ...outline, fill: "none", stroke: YELLOW, "stroke-width": 2 })],
   };
 }

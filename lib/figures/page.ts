@@ -1,5 +1,4 @@
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { encodeCompactPng } from "../assets/files/png.ts";
 import type { Image } from "../assets/image.ts";
 import { FONT_NAME, readFaces, readPackageFile } from "./fonts.ts";
 import { svg, SVG_NAMESPACE } from "./markup.ts";
@@ -14,6 +13,11 @@ let rasteriser: Promise<void> | undefined;
 
 /** A standalone SVG on white. */
 export function page(width: number, height: number, ...children: Element[]): string {
+  return clearPage(width, height, [svg("rect", { width, height, fill: "white" }), ...children]);
+}
+
+/** A standalone SVG with no background. */
+export function clearPage(width: number, height: number, children: readonly Element[]): string {
   const attributes = {
     xmlns: SVG_NAMESPACE,
     width,
@@ -23,7 +27,7 @@ export function page(width: number, height: number, ...children: Element[]): str
     fill: INK,
     color: INK,
   };
-  const root = svg("svg", attributes, svg("rect", { width, height, fill: "white" }), ...children);
+  const root = svg("svg", attributes, ...children);
   // Our document writes HTML, which allows `&` and `<` in attributes, and control characters.
   for (const element of root.querySelectorAll("*")) {
     for (const { name, value } of [...element.attributes]) {
@@ -33,7 +37,10 @@ export function page(width: number, height: number, ...children: Element[]): str
   return root.outerHTML.replace(NOT_IN_XML, "\ufffd");
 }
 
-/** An SVG as pixels. Only the packaged font is used, so they do not depend on the machine. */
+/**
+ * An SVG as pixels, whose colour is multiplied by alpha. Only the packaged font is used, so they do
+ * not depend on the machine.
+ */
 export async function pageToImage(source: string, zoom = 1): Promise<Image> {
   await (rasteriser ??= initWasm(readPackageFile("@resvg/resvg-wasm/index_bg.wasm")));
   const fontBuffers = (await readFaces()).map(({ bytes }) => bytes);
@@ -48,10 +55,6 @@ export async function pageToImage(source: string, zoom = 1): Promise<Image> {
     rendered.free();
     renderer.free();
   }
-}
-
-export async function pageToPng(source: string, zoom = 1): Promise<Uint8Array> {
-  return encodeCompactPng(await pageToImage(source, zoom));
 }
 
 /** Breaks text into lines that fit a width, at spaces and after slashes. */

@@ -55,12 +55,12 @@ export function scheme(name: Plot.ColorScheme): (t: number) => Bytes {
 
 /** An opaque image from a colour for each pixel. */
 export function paint(width: number, height: number, colorAt: (pixel: number) => Bytes): Image {
-  const data = new Uint8Array(width * height * 4).fill(255);
-  for (let pixel = 0; pixel < width * height; pixel++) {
+  const words = new Uint32Array(width * height);
+  for (let pixel = 0; pixel < words.length; pixel++) {
     const color = colorAt(pixel);
-    for (let channel = 0; channel < 3; channel++) data[pixel * 4 + channel] = color[channel];
+    words[pixel] = color[0] | color[1] << 8 | color[2] << 16 | 255 << 24;
   }
-  return { width, height, data };
+  return { width, height, data: new Uint8Array(words.buffer) };
 }
 
 /** The strip of a legend. */

@@ -1,8 +1,9 @@
 import { DOMParser } from "linkedom";
+import { encodePng } from "../assets/files/png.ts";
 import type { Source } from "../study/source.ts";
 import { type ColorDomain, Figure } from "./figure.ts";
 import { fontFaceRule, readFaces } from "./fonts.ts";
-import { pageToPng } from "./page.ts";
+import { pageToImage } from "./page.ts";
 
 /** Pixels of the PNG for each unit of the SVG. */
 const ZOOM = 1.5;
@@ -21,7 +22,7 @@ export async function plotFigure(
   const rules = await fontFaceRule(regular, textOf("text")) +
     await fontFaceRule(bold, textOf("[font-weight]"));
   const svg = source.replace(/<\/svg>$/, `<style>${rules}</style></svg>`);
-  return new Figure(caption, sources, await pageToPng(source, ZOOM), { svg, domain });
+  return new Figure(caption, sources, encodePng(await pageToImage(source, ZOOM)), { svg, domain });
 }
 
 /** A plot's elements, without its font. */

@@ -1,7 +1,8 @@
 import { encodePng } from "../assets/files/png.ts";
 import type { Image } from "../assets/image.ts";
+import { collage, type Pasted } from "./collage.ts";
 import { svg } from "./markup.ts";
-import { FAINT_INK, page, pageToImage, pageToPng, wrap } from "./page.ts";
+import { FAINT_INK, wrap } from "./page.ts";
 
 /** A strip of colours, with evenly spaced labels from one end to the other. */
 export interface Legend {
@@ -41,20 +42,8 @@ function shownSize({ image, zoom = 1, shown }: Panel): readonly number[] {
   return shown ?? [image.width * zoom, image.height * zoom];
 }
 
-function imageElement(image: Image, y: number, width: number, height: number): Element {
-  const href = `data:image/png;base64,${encodePng(image).toBase64()}`;
-  return svg("image", {
-    y,
-    width,
-    height,
-    href,
-    preserveAspectRatio: "none",
-    "image-rendering": "optimizeSpeed",
-  });
-}
-
-function legendElement({ strip, labels }: Legend, y: number, width: number): Element {
-  const ticks = labels.map((label, i) => {
+function legendLabels({ labels }: Legend, y: number, width: number): Element[] {
+  return labels.map((label, i) => {
     const anchor = i === 0 ? "start" : i === labels.length - 1 ? "end" : "middle";
     return svg("text", {
       x: width * i / (labels.length - 1),
@@ -63,7 +52,6 @@ function legendElement({ strip, labels }: Legend, y: number, width: number): Ele
       "text-anchor": anchor,
     }, label);
   });
-  return svg("g", {}, imageElement(strip, y + 6, width, 10), ...ticks);
 }
 
 /** A picture under its title, with room for the longest of `titles`, so that all come out one size. */
@@ -75,13 +63,12 @@ export function labelled(image: Image, title: string, titles: readonly string[])
   const lines = linesOf(title).map((line, i) =>
     svg("text", { x: INSET, y: INSET + 12 + i * NOTE.leading, "font-size": NOTE.size }, line)
   );
-  return pageToImage(
-    page(width, top + image.height, ...lines, imageElement(image, top, image.width, image.height)),
-  );
+  const picture = { image, x: 0, y: top, width: image.width, height: image.height };
+  return collage(width, top + image.height, [picture], lines);
 }
 
 /** Lays panels out in rows, as a PNG. Their pixels are copied, never resampled. */
-export function sheet(
+export async function sheet(
   panels: readonly Panel[],
   columns: number,
   { heading, footnote, narrowest = NARROWEST }: SheetOptions = {},
@@ -97,6 +84,7 @@ export function sheet(
   const elements = (heading ? wrap(heading, pageWidth - 2 * GAP, TITLE.size) : []).map((line, i) =>
     svg("text", { x: GAP, y: GAP + 14 + i * TITLE.leading, "font-size": TITLE.size }, line)
   );
+  const pictures: Pasted[] = [];
   let top = heading ? 1.5 * GAP + elements.length * TITLE.leading : GAP;
   for (let first = 0; first < panels.length; first += columns) {
     const row = panels.slice(first, first + columns)
@@ -111,9 +99,21 @@ export function sheet(
     const heights = row.map((panel, column) => {
       const { titles, notes, image, overlay = [], legend } = panel;
       const [width, height] = shownSize(panel);
+      const [x, y] = [GAP + column * (cell + GAP), top + header];
+      const legendWidth = Math.max(width, NARROWEST);
+      pictures.push({ image, x, y, width, height });
+      if (legend) {
+        pictures.push({
+          image: legend.strip,
+          x,
+          y: y + height + 6,
+          width: legendWidth,
+          height: 10,
+        });
+      }
       elements.push(svg(
         "g",
-        { transform: `translate(${GAP + column * (cell + GAP)} ${top})` },
+        { transform: `translate(${x} ${top})` },
         ...titles.map((line, i) =>
           svg(
             "text",
@@ -128,9 +128,8 @@ export function sheet(
             fill: FAINT_INK,
           }, line)
         ),
-        imageElement(image, header, width, height),
-        svg("svg", { y: header, width, height }, ...overlay),
-        ...legend ? [legendElement(legend, header + height, Math.max(width, NARROWEST))] : [],
+        ...overlay.length > 0 ? [svg("svg", { y: header, width, height }, ...overlay)] : [],
+        ...legend ? legendLabels(legend, header + height, legendWidth) : [],
       ));
       return height + (legend ? LEGEND_HEIGHT : 0);
     });
@@ -142,5 +141,5 @@ export function sheet(
     );
     top += NOTE.leading;
   }
-  return pageToPng(page(pageWidth, top, ...elements));
+  return encodePng(await collage(pageWidth, top, pictures, elements));
 }

@@ -11,12 +11,12 @@ import { checked } from "../support/checked.ts";
 import { unknownName } from "../support/names.ts";
 import { spread } from "../support/ranges.ts";
 import { chartFigure } from "./chart.ts";
-import { fitted } from "./error_map.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
 import { formatNumber } from "./markup.ts";
 import { DISPLAY_SCOPE, METRIC_NAMES } from "./metric_text.ts";
 import { BLUE, EMPTY, paint, SERIES } from "./palette.ts";
+import { fitted } from "./reduce.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const SHEET_SCHEMA = z.strictObject({

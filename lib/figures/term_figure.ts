@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { shrink } from "../assets/mips.ts";
 import { srgbByte } from "../assets/srgb.ts";
 import { supersampled } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
@@ -10,6 +9,7 @@ import { readTermFields, type TermField } from "../study/term_field.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { formatNumber } from "./markup.ts";
 import { type Bytes, EMPTY, NOT_FINITE, paint, scheme, stripOf } from "./palette.ts";
+import { reduced } from "./reduce.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const TERM_FIGURE_SCHEMA = z.strictObject({
@@ -53,7 +53,7 @@ export async function termFigure(
   for (const name of names) {
     for (const field of await readTermFields(readings, scene, name)) {
       for (const panel of panelsOf(field, channels, range)) {
-        panels.push({ ...panel, image: shrink(panel.image, width, height, "srgb") });
+        panels.push({ ...panel, image: reduced(panel.image, width, height) });
       }
     }
   }
@@ -85,20 +85,29 @@ export function termPanel(
   // A vector shown from zero up is taken for light, and so is encoded; any other is a direction.
   const byteOf = low < 0 ? (t: number) => Math.round(255 * t) : srgbByte;
 
-  const remarks = new Set<string>();
+  const seen = { idle: false, notFinite: false, below: false, above: false };
+  const bytes = [0, 0, 0];
   const image = paint(width, height, (pixel) => {
     if (!covered[pixel]) return EMPTY;
-    if (!executed[pixel]) return remarks.add("Brown: did not execute."), NOT_EXECUTED;
-    const numbers = components.map((k) => values[pixel * size + k]);
-    if (!numbers.every(Number.isFinite)) return remarks.add("Magenta: not finite."), NOT_FINITE;
-    if (numbers.some((value) => value < low - SLACK)) {
-      remarks.add(`Clipped below ${formatNumber(low)}.`);
+    if (!executed[pixel]) return seen.idle = true, NOT_EXECUTED;
+    let [least, most] = [Infinity, -Infinity];
+    for (let i = 0; i < components.length; i++) {
+      const value = values[pixel * size + components[i]];
+      if (!Number.isFinite(value)) return seen.notFinite = true, NOT_FINITE;
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+      if (isVector) bytes[i] = byteOf(share(value));
     }
-    if (numbers.some((value) => value > high + SLACK)) {
-      remarks.add(`Clipped above ${formatNumber(high)}.`);
-    }
-    return isVector ? numbers.map((value) => byteOf(share(value))) : viridis(share(numbers[0]));
+    seen.below ||= least < low - SLACK;
+    seen.above ||= most > high + SLACK;
+    return isVector ? bytes : viridis(share(least));
   });
+  const remarks = [
+    seen.idle && "Brown: did not execute.",
+    seen.above && `Clipped above ${formatNumber(high)}.`,
+    seen.below && `Clipped below ${formatNumber(low)}.`,
+    seen.notFinite && "Magenta: not finite.",
+  ];
 
   const label = field.label + (isVector || size === 1 ? "" : `.${"xyzw"[components[0]]}`);
   const reading = !isVector
@@ -108,7 +117,7 @@ export function termPanel(
     : "Linear RGB, encoded as sRGB.";
   return {
     title: label.slice(label.lastIndexOf("/") + 1),
-    note: [reading, ...[...remarks].sort()].join(" "),
+    note: [reading, ...remarks].filter(Boolean).join(" "),
     image,
     legend: {
       strip: stripOf(isVector ? (t) => Array(3).fill(byteOf(t)) : viridis),
@@ -127,7 +136,9 @@ export function termRange(
     if (!executed[pixel]) continue;
     for (const k of components) {
       const value = values[pixel * size + k];
-      if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+      if (!Number.isFinite(value)) continue;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
     }
   }
   // Widening chroma takes a colour a little below zero, which does not make it a direction.

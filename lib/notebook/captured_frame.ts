@@ -1,4 +1,4 @@
-import { encodeCompactPng } from "../assets/files/png.ts";
+import { encodePng } from "../assets/files/png.ts";
 import { Figure } from "../figures/figure.ts";
 import { displayNote } from "../figures/frame_figure.ts";
 import { markerElements } from "../figures/location.ts";
@@ -47,7 +47,7 @@ export class CapturedFrame extends ForeignCapture {
     const name = `${this.citation.planted ? "The planted capture" : "The capture"} ${file.name}`;
     const [caption, sources] = [`${name}, in ${note}.`, { capture: this, frame }];
     if (!points) {
-      return new Figure(caption, sources, await encodeCompactPng(image), { domain: "display" });
+      return new Figure(caption, sources, encodePng(image), { domain: "display" });
     }
     const markers = this.landings(scene, points).filter(({ visible }) => visible)
       .map(({ point, x, y }) => ({ label: String(point), x: x!, y: y! }));

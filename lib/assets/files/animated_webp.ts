@@ -31,6 +31,8 @@ export async function encodeWebpFrame(
   const { default: encode } = await import("@jsquash/webp/encode.js");
   const file = await encode(new ImageData(new Uint8ClampedArray(data), width, height), {
     lossless: 1,
+    // Without loss this is effort, and more of it saves no bytes.
+    quality: 25,
   });
   return chunk(
     "ANMF",

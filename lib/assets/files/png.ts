@@ -1,5 +1,5 @@
-import { encode } from "fast-png";
-import { crc32 } from "node:zlib";
+import { Buffer } from "node:buffer";
+import { crc32, deflateSync } from "node:zlib";
 import { bytesOf } from "../../support/hash.ts";
 import type { Image } from "../image.ts";
 import { singleImage, type Texture } from "../texture.ts";
@@ -38,22 +38,57 @@ function essentialChunks(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
   return kept;
 }
 
-/** A picture as a PNG that keeps every pixel, in the fewest channels that do, for figures that get stored. */
-export async function encodeCompactPng({ width, height, data }: Image): Promise<Uint8Array> {
+/** How hard `recompressPng` tries: for a tenth fewer bytes, or a sixth in three times as long. */
+const EFFORTS = { light: 0, full: 1 };
+
+/** The same pixels in fewer bytes, for a PNG that is kept. */
+export async function recompressPng(
+  png: Uint8Array,
+  effort: keyof typeof EFFORTS = "full",
+): Promise<Uint8Array> {
   const { optimise } = await import("@jsquash/oxipng");
-  const pixels = new ImageData(new Uint8ClampedArray(data), width, height);
-  // Higher levels save under a tenth more, and take three times as long.
-  return new Uint8Array(await optimise(pixels, { level: 0 }));
+  return new Uint8Array(await optimise(new Uint8Array(png).buffer, { level: EFFORTS[effort] }));
 }
 
-/** The same pixels in about a twelfth fewer bytes, for a file that is kept. */
-export async function recompressPng(png: Uint8Array): Promise<Uint8Array> {
-  const { optimise } = await import("@jsquash/oxipng");
-  return new Uint8Array(await optimise(new Uint8Array(png).buffer, { level: 1 }));
-}
+const SIGNATURE = Uint8Array.fromHex("89504e470d0a1a0a");
+const [RGB, RGBA, LESS_ROW_ABOVE] = [2, 6, 2];
 
-/** An RGBA PNG. At a depth of 16, `data` is the bytes of little-endian samples. */
+/**
+ * A PNG, with no alpha if it is all opaque. At a depth of 16, `data` is the bytes of little-endian
+ * samples. Deno's own zlib makes this several times as fast as any package of a like result.
+ */
 export function encodePng({ width, height, data }: Image, depth: 8 | 16 = 8): Uint8Array {
-  const samples = depth === 16 ? new Uint16Array(data.slice().buffer) : data;
-  return encode({ width, height, data: samples, channels: 4, depth });
+  const bytes = depth === 16 ? Buffer.from(data).swap16() : data;
+  const stride = depth / 2;
+  const kept = depth === 8 && isOpaque(data) ? 3 : stride;
+  const row = width * stride;
+  const filtered = new Uint8Array(height * (1 + width * kept));
+  for (let y = 0, out = 0; y < height; y++) {
+    filtered[out++] = LESS_ROW_ABOVE;
+    for (let pixel = y * row; pixel < (y + 1) * row; pixel += stride) {
+      for (let at = pixel; at < pixel + kept; at++) {
+        filtered[out++] = bytes[at] - (y > 0 ? bytes[at - row] : 0);
+      }
+    }
+  }
+  const layout = Uint8Array.of(depth, kept === 3 ? RGB : RGBA, 0, 0, 0);
+  return new Uint8Array(Buffer.concat([
+    SIGNATURE,
+    ...chunk("IHDR", Buffer.concat([bigEndian(width), bigEndian(height), layout])),
+    ...chunk("IDAT", deflateSync(filtered, { level: 4 })),
+    ...chunk("IEND", new Uint8Array()),
+  ]));
+}
+
+function isOpaque(data: Uint8Array): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] !== 255) return false;
+  return true;
+}
+
+function chunk(type: string, body: Uint8Array): Uint8Array[] {
+  return [bigEndian(body.length), Buffer.from(type), body, bigEndian(crc32(body, crc32(type)))];
+}
+
+function bigEndian(word: number): Uint8Array {
+  return Uint8Array.of(word >>> 24, word >>> 16, word >>> 8, word);
 }

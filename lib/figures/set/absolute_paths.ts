@@ -6,10 +6,11 @@ const PATH =
 
 /** A set is published, and a path would tell of its author's machine and differ on any other. */
 export function refuseAbsolutePaths(what: string, value: unknown): void {
+  if (Array.isArray(value)) return value.forEach((one) => refuseAbsolutePaths(what, one));
   if (typeof value === "object" && value !== null) {
-    return Object.entries(value).flat().forEach((one) => refuseAbsolutePaths(what, one));
+    return refuseAbsolutePaths(what, Object.entries(value));
   }
-  if (typeof value !== "string") return;
+  if (typeof value !== "string" || !(value.includes("/") || value.includes("\\"))) return;
   // Arithmetic, such as `x /2.0/y`, starts with no folder of this machine's.
   const [path] = value.matchAll(PATH).find(([, top]) => !top || existsSync(top)) ?? [];
   if (path === undefined) return;

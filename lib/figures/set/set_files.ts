@@ -1,4 +1,4 @@
-import { encodeCompactPng, recompressPng } from "../../assets/files/png.ts";
+import { encodePng, recompressPng } from "../../assets/files/png.ts";
 import type { Image } from "../../assets/image.ts";
 import { sha256 } from "../../support/hash.ts";
 import type { Files } from "./folder.ts";
@@ -37,7 +37,7 @@ export class SetFiles {
 
   /** Adds a picture unless some file holds the same pixels. Gives the file's name, and its hash if it is new. */
   async addOnce(name: string, image: Image): Promise<{ file: string; added?: Hashes }> {
-    const png = await encodeCompactPng(image);
+    const png = encodePng(image);
     const file = this.#pictures.get(sha256(png));
     return file ? { file } : { file: name, added: await this.addPng(name, png) };
   }

@@ -20,9 +20,8 @@ export function tableToCsv(table: Table): string {
   // A spreadsheet would run text that starts like a formula.
   const asText = (value: unknown): unknown =>
     typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
-  const rows = table.objects() as Record<string, unknown>[];
   const columns = table.columnNames().map((name) =>
-    [asText(name) as string, rows.map((row) => asText(row[name]))] as const
+    [asText(name) as string, table.array(name).map(asText)] as const
   );
   return aq.table(new Map(columns)).toCSV();
 }
@@ -39,18 +38,23 @@ function cellText(value: unknown): string {
 
 export function cellsOf(table: Table): Cells {
   const names = table.columnNames();
-  const rows = table.objects() as Record<string, unknown>[];
+  const columns = names.map((name): unknown[] => table.array(name));
   return {
     names,
-    isNumeric: names.map((name) => rows.every((row) => typeof (row[name] ?? 0) === "number")),
-    rows: rows.map((row) => names.map((name) => cellText(row[name]))),
+    isNumeric: columns.map((values) => values.every((value) => typeof (value ?? 0) === "number")),
+    rows: Array.from(
+      { length: table.numRows() },
+      (_, row) => columns.map((values) => cellText(values[row])),
+    ),
   };
 }
 
 export function tableToMarkdown({ names, isNumeric, rows }: Cells): string {
   const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |\n`;
+  const cell = (text: string, column: number): string =>
+    isNumeric[column] ? text : escapeMarkdown(text);
   return line(names.map(escapeMarkdown)) + line(isNumeric.map((is) => is ? "--:" : "---")) +
-    rows.map((row) => line(row.map(escapeMarkdown))).join("");
+    rows.map((row) => line(row.map(cell))).join("");
 }
 
 /** A float under its caption, reduced if it is wider than the text. A long table takes several. */

@@ -115,7 +115,7 @@ const PICTURES = [
   {
     has: instanceOf(Figure),
     cell(figure) {
-      // Apart from the picture, whose bytes are those that get exported.
+      // Apart from the picture, whose pixels are those that get exported.
       for (const note of notesOn(figure.sources)) console.warn(note);
       return figure.bundle();
     },

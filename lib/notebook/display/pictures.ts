@@ -5,11 +5,12 @@ import { decodeImage } from "../../assets/texel_values.ts";
 import { checkTexture, describeTexture, type Texture } from "../../assets/texture.ts";
 import { textureOf } from "../../assets/texture_tools.ts";
 import { layerName, pictureOf, shownSizeOf, toneOf } from "../../figures/contact_sheet.ts";
+import { outputOf } from "../../figures/figure.ts";
 import { paint } from "../../figures/palette.ts";
+import { fitted } from "../../figures/reduce.ts";
 import { type Panel, sheet } from "../../figures/sheet.ts";
 import { panelsOf } from "../../figures/term_figure.ts";
 import type { TermField } from "../../study/term_field.ts";
-import { fitted } from "../../figures/error_map.ts";
 import type { Bundle } from "./blocks.ts";
 import { counted, numberText } from "./values.ts";
 
@@ -117,5 +118,5 @@ async function pngBundle(
   narrowest: number,
 ): Promise<Bundle> {
   const png = await sheet(panels, columns, { heading, narrowest });
-  return { "image/png": png.toBase64(), "text/plain": heading };
+  return { "image/png": await outputOf(png), "text/plain": heading };
 }

@@ -1,5 +1,6 @@
 // What studies found.
 
+import { outputOf } from "../../figures/figure.ts";
 import { html } from "../../figures/markup.ts";
 import type { Manifest } from "../../figures/set/manifest.ts";
 import type { Metric } from "../../study/comparison.ts";
@@ -36,7 +37,10 @@ export async function comparisonBlocks(comparison: Comparison): Promise<Blocks> 
   const { table } = comparison;
   const metric = table.get("metric", table.numRows() - 1) as Metric;
   const { png, caption } = await comparison.map(metric, { width: MAP_WIDTH });
-  const element = html("img", { src: `data:image/png;base64,${png.toBase64()}`, alt: caption });
+  const element = html("img", {
+    src: `data:image/png;base64,${await outputOf(png)}`,
+    alt: caption,
+  });
   return [...captioned(table), { element, text: caption }];
 }
 

@@ -86,7 +86,7 @@ export function facts(values: object): Block {
 }
 
 function isEmpty(table: Table, name: string): boolean {
-  return (table.array(name) as unknown[]).every((value) => value === null || value === undefined);
+  return !Iterator.from(table.values(name)).some((value) => value !== null && value !== undefined);
 }
 
 function columnOf(table: Table, name: string, rows: readonly Row[]): Column {

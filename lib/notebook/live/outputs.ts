@@ -35,7 +35,7 @@ export class Outputs {
   /** Replaces the still, and the code that leads to it if it was moved by hand. */
   async update(still: Figure, code?: string): Promise<void> {
     this.#code = code;
-    await this.#send("still", still.bundle());
+    await this.#send("still", await still.bundle());
     await this.#send("note", this.#note());
   }
 

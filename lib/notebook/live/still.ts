@@ -1,9 +1,9 @@
 // What a notebook keeps of a live view.
 
-import { shrink } from "../../assets/mips.ts";
 import { Figure } from "../../figures/figure.ts";
 import { type Marker, markerElements } from "../../figures/location.ts";
 import { formatNumber } from "../../figures/markup.ts";
+import { reduced } from "../../figures/reduce.ts";
 import { type Panel, sheet } from "../../figures/sheet.ts";
 import type { Painting } from "./painting.ts";
 
@@ -24,7 +24,7 @@ export async function stillOf(
   const panels = smooth.map((image, i): Panel => ({
     title: sides[i] === "A" ? `A: ${against}` : sides.length > 1 ? "B: this view" : "Live view",
     note: legend ? `${legend.channel} (${legend.provenance})` : "",
-    image: scale < 1 ? shrink(image, across, down, "srgb") : image,
+    image: reduced(image, across, down),
     overlay: i === sides.length - 1 ? markerElements(markers, image, scale) : [],
     legend: legend && {
       strip: { width: legend.strip.length / 4, height: 1, data: Uint8Array.from(legend.strip) },
