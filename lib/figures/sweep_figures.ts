@@ -176,6 +176,7 @@ export async function sweepPlot(
   const column = columnOf(data, metric);
   const isNumeric = (values: readonly AxisValue[]): boolean =>
     values.every((value) => typeof value === "number");
+  const isScale = isNumeric(along);
   const others = grid.filter(([name, values]) => name !== x && values.length > 1);
   const isMany = stepCount(others) > SERIES.length;
   if (isMany && !(others.length === 1 && isNumeric(others[0][1]))) {
@@ -188,7 +189,7 @@ export async function sweepPlot(
     const at = valuesAt(grid, step);
     const series = isMany ? at[others[0][0]] : label(at);
     const y = values[column.at];
-    return { x: isNumeric(along) ? at[x] : String(at[x]), y: Number.isFinite(y) ? y : NaN, series };
+    return { x: isScale ? at[x] : String(at[x]), y: Number.isFinite(y) ? y : NaN, series };
   });
   const lacking = points.filter(({ y }) => Number.isNaN(y)).length;
   if (lacking === points.length) {
@@ -202,7 +203,7 @@ export async function sweepPlot(
       (lacking > 0 ? ` Left out: ${lacking} of ${points.length} steps, with no finite value.` : ""),
     sources,
     domain: isDisplay ? "display" : "scene-linear",
-    x: { label: x, ...!isNumeric(along) && { type: "point", domain: along.map(String) } },
+    x: { label: x, ...!isScale && { type: "point", domain: along.map(String) } },
     y: {
       label: column.name +
         (IS_LIGHT.test(column.name)
@@ -215,10 +216,8 @@ export async function sweepPlot(
       ? { type: "linear", scheme: "viridis" }
       : { domain: [...new Set(others.length > 0 ? points.map(({ series }) => series) : [])] },
     marks: [
-      isNumeric(along)
-        ? Plot.line(points, { x: "x", y: "y", z: "series", stroke: color, sort: "x" })
-        : null,
-      along.length <= 64 || !isNumeric(along)
+      isScale ? Plot.line(points, { x: "x", y: "y", z: "series", stroke: color, sort: "x" }) : null,
+      along.length <= 64 || !isScale
         ? Plot.dot(points, { x: "x", y: "y", fill: color, r: 2.5 })
         : null,
     ],

@@ -17,6 +17,9 @@ export interface TermField {
   readonly covered: Uint8Array;
 }
 
+/** A large frame is read in bands of about this many fragments, each of which takes 100 bytes. */
+const BAND_LAYERS = 2 ** 19;
+
 /** A term over a whole frame, from the GPU: a field for each scalar or vector in it. */
 export async function readTermFields(
   readings: Readings,
@@ -27,18 +30,7 @@ export async function readTermFields(
   const term = findTerm(plan, name);
   const { width, height, starts, faces } = await readings.layers(scene);
   const pixelCount = width * height;
-
-  const pixelOfLayer = new Uint32Array(faces.length);
-  const layersOfPart = scene.parts.map((): number[] => []);
   const covered = new Uint8Array(pixelCount);
-  for (let pixel = 0; pixel < pixelCount; pixel++) {
-    for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
-      pixelOfLayer[layer] = pixel;
-      covered[pixel] = 1;
-      layersOfPart[partOfTriangle(plan.geometry, faces[layer] >>> 1)].push(layer);
-    }
-  }
-
   const fields = term.leaves.map(({ label, size }) => (
     {
       label,
@@ -50,27 +42,43 @@ export async function readTermFields(
       covered,
     }
   ));
-  const frontLayer = new Int32Array(pixelCount).fill(-1);
-  await Promise.all(plan.runs.map(async (run) => {
+  const reads = plan.runs.flatMap((run) => {
     const readouts = term.readoutsIn(run);
-    if (!readouts) return;
-    const layers = run.parts.flatMap((part) => layersOfPart[part]);
-    const samples = new Float64Array(layers.length * 3);
-    layers.forEach((layer, i) => {
-      samples[i * 3] = faces[layer];
-      samples[i * 3 + 1] = pixelOfLayer[layer] % width + 0.5;
-      samples[i * 3 + 2] = Math.floor(pixelOfLayer[layer] / width) + 0.5;
-    });
-    const found = await readings.readTerms(scene, run, readouts, samples);
-    layers.forEach((layer, i) => {
-      const pixel = pixelOfLayer[layer];
-      if (!found[0].executed[i] || layer < frontLayer[pixel]) return;
-      frontLayer[pixel] = layer;
-      fields.forEach(({ size, values, executed }, leaf) => {
-        executed[pixel] = 1;
-        for (let k = 0; k < size; k++) values[pixel * size + k] = found[leaf].values[i * 4 + k];
+    return readouts ? { run, readouts } : [];
+  });
+
+  for (let pixel = 0; pixel < pixelCount;) {
+    const firstLayer = starts[pixel];
+    const layersOfPart = scene.parts.map((): number[] => []);
+    const pixelOfLayer: number[] = [];
+    for (; pixel < pixelCount && pixelOfLayer.length < BAND_LAYERS; pixel++) {
+      for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
+        covered[pixel] = 1;
+        layersOfPart[partOfTriangle(plan.geometry, faces[layer] >>> 1)].push(pixelOfLayer.length);
+        pixelOfLayer.push(pixel);
+      }
+    }
+    // Filed under each pixel's first layer.
+    const frontLayer = new Int32Array(pixelOfLayer.length);
+    await Promise.all(reads.map(async ({ run, readouts }) => {
+      const layers = ([] as number[]).concat(...run.parts.map((part) => layersOfPart[part]));
+      const samples = new Float64Array(layers.length * 3);
+      layers.forEach((layer, i) => {
+        samples[i * 3] = faces[firstLayer + layer];
+        samples[i * 3 + 1] = pixelOfLayer[layer] % width + 0.5;
+        samples[i * 3 + 2] = Math.floor(pixelOfLayer[layer] / width) + 0.5;
       });
-    });
-  }));
+      const found = await readings.readTerms(scene, run, readouts, samples);
+      layers.forEach((layer, i) => {
+        const at = pixelOfLayer[layer];
+        if (!found[0].executed[i] || layer < frontLayer[starts[at] - firstLayer]) return;
+        frontLayer[starts[at] - firstLayer] = layer;
+        fields.forEach(({ size, values, executed }, leaf) => {
+          executed[at] = 1;
+          for (let k = 0; k < size; k++) values[at * size + k] = found[leaf].values[i * 4 + k];
+        });
+      });
+    }));
+  }
   return fields;
 }

@@ -7,6 +7,7 @@ import { BREAK_EVENT, CELL_END_EVENT, isStopRequested, STOP_VARIABLE } from "../
 import { BREAK, SIGNALS } from "./signals.ts";
 
 const POLL_MILLISECONDS = 100;
+const MOST_DEAD_BYTES = 2 ** 26;
 const STOP_FILE = Deno.env.get(STOP_VARIABLE)!;
 
 /** The timers that this cell has set. */
@@ -14,6 +15,9 @@ const timers = new Set<ReturnType<typeof setTimeout>>();
 
 /** Ends the wait for a promise that is being shown. */
 let abandonValue = (): void => {};
+
+/** The least that typed arrays have held since the last collection. */
+let leastArrayBytes = 0;
 
 export function install(folder: string): void {
   Deno.chdir(folder);
@@ -35,6 +39,20 @@ export async function endCell(wasBroken: boolean): Promise<void> {
   await Promise.allSettled(unfinished);
   await setImmediate();
   await Deno.jupyter.broadcast(SIGNALS.endOfCell, {});
+  freeDeadPixels();
+}
+
+/** V8 lets hundreds of megabytes of dead arrays pile up, since its own heap hardly grows. */
+function freeDeadPixels(): void {
+  const { external } = Deno.memoryUsage();
+  leastArrayBytes = Math.min(leastArrayBytes, external);
+  if (external - leastArrayBytes < MOST_DEAD_BYTES) return;
+  collectGarbage();
+  leastArrayBytes = Deno.memoryUsage().external;
+}
+
+function collectGarbage(): void {
+  (globalThis as unknown as { gc(): void }).gc();
 }
 
 /** Left alone, the kernel hangs on a throw in a timer, and says nothing of a stray rejection. */
@@ -82,7 +100,7 @@ function answerBreaks(): void {
     timers.clear();
     abandonValue();
     Deno.jupyter.broadcast(SIGNALS.notBusy, {});
-    (globalThis as unknown as { gc(): void }).gc();
+    collectGarbage();
   }, POLL_MILLISECONDS);
 }
 
