@@ -1,27 +1,29 @@
 import { Buffer } from "node:buffer";
 import { crc32, deflateSync } from "node:zlib";
-import { bytesOf } from "../../support/hash.ts";
 import type { Image } from "../image.ts";
-import { singleImage, type Texture } from "../texture.ts";
+import type { Picture } from "./pictures.ts";
 
+const SIGNATURE = Uint8Array.fromHex("89504e470d0a1a0a");
 const [FIRST_CHUNK_AT, DEPTH_AT] = [8, 24];
 
 /** Reads a PNG as stored, with no gamma or profile applied. Sixteen bits stay sixteen. */
-export async function decodePng(bytes: Uint8Array): Promise<Texture> {
+export async function decodePng(bytes: Uint8Array): Promise<Picture> {
   // fast-png cannot read interlaced files of under 8 bits.
   const { decode } = await import("@jsquash/png/decode.js");
-  const file = await new Blob(essentialChunks(bytes)).arrayBuffer();
+  const file = new Uint8Array(Buffer.concat(essentialChunks(bytes))).buffer;
   const isDeep = bytes[DEPTH_AT] === 16;
   const { width, height, data } = await (isDeep ? decode(file, { bitDepth: 16 }) : decode(file))
     .catch((cause) => {
       throw new RangeError("its header or its pixels are not valid", { cause });
     });
-  return singleImage(isDeep ? "rgba16unorm" : "rgba8unorm", { width, height, data: bytesOf(data) });
+  // Sixteen-bit samples come as a view of the decoder's memory, which the next file would overwrite.
+  const level = { width, height, data: new Uint8Array((isDeep ? data.slice() : data).buffer) };
+  return { format: isDeep ? "rgba16unorm" : "rgba8unorm", levels: [level] };
 }
 
 /** The signature and the chunks that decide texels. The decoder would ignore their checksums. */
-function essentialChunks(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
-  const kept = [bytesOf(bytes.subarray(0, FIRST_CHUNK_AT))];
+function essentialChunks(bytes: Uint8Array): Uint8Array[] {
+  const kept = [bytes.subarray(0, FIRST_CHUNK_AT)];
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = FIRST_CHUNK_AT, type = ""; type !== "IEND";) {
     const end = at + 8 + (at + 4 <= bytes.length ? view.getUint32(at) : 0);
@@ -31,7 +33,7 @@ function essentialChunks(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
       if (crc32(bytes.subarray(at + 4, end)) !== view.getUint32(end)) {
         throw new RangeError(`its ${type} chunk is damaged`);
       }
-      kept.push(bytesOf(bytes.subarray(at, end + 4)));
+      kept.push(bytes.subarray(at, end + 4));
     }
     at = end + 4;
   }
@@ -50,7 +52,6 @@ export async function recompressPng(
   return new Uint8Array(await optimise(new Uint8Array(png).buffer, { level: EFFORTS[effort] }));
 }
 
-const SIGNATURE = Uint8Array.fromHex("89504e470d0a1a0a");
 const [RGB, RGBA, LESS_ROW_ABOVE] = [2, 6, 2];
 
 /**
