@@ -58,7 +58,7 @@ export function evenHalvings(image: Image, colorSpace: ColorSpace): Image[] {
 }
 
 /** The same box filter as `shrink`, a whole texel at a time. */
-function halve(source: Image, colorSpace: ColorSpace): Image {
+export function halve(source: Image, colorSpace: ColorSpace): Image {
   const [width, height] = [source.width / 2, source.height / 2];
   const from = new DataView(source.data.buffer, source.data.byteOffset, source.data.length);
   const to = new Int32Array(width * height);

@@ -52,6 +52,8 @@ export class Kernel implements AsyncDisposable {
         [KERNEL_VARIABLES.notebook]: options.notebook ?? "",
         [STOP_VARIABLE]: this.#stopFile,
         DENO_V8_FLAGS: flags,
+        // glibc would keep the memory of freed arrays of up to 32 MiB, which is a frame's.
+        MALLOC_MMAP_THRESHOLD_: String(2 ** 22),
       },
       onBroadcast: (message) => this.#hear(message),
     });
