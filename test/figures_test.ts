@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { aq, change, type Image } from "@twinshade/lab";
+import { encodePng, recompressPng } from "../lib/assets/files/png.ts";
+import { collage } from "../lib/figures/collage.ts";
+import { busiestPlace } from "../lib/figures/crop_box.ts";
 import { markerElements } from "../lib/figures/location.ts";
+import { svg } from "../lib/figures/markup.ts";
+import { page, pageToImage } from "../lib/figures/page.ts";
 import { readExr } from "hdrify";
 import {
   cloth,
@@ -231,4 +236,70 @@ Deno.test("a point's label stays whole at every corner of its picture", () => {
       `${across}, ${baseline}`,
     );
   }
+});
+
+const noisy = (width: number, height: number, alpha = () => 255): Image => ({
+  width,
+  height,
+  data: Uint8Array.from(
+    { length: 4 * width * height },
+    (_, i) => i % 4 < 3 ? random.below(256) : alpha(),
+  ),
+});
+
+Deno.test("a PNG keeps every pixel, opaque or not, however hard it is compressed", async () => {
+  for (const image of [noisy(1, 1), noisy(7, 5), noisy(7, 5, () => 254 + random.below(2))]) {
+    const png = encodePng(image);
+    for (const file of [png, await recompressPng(png, "light"), await recompressPng(png)]) {
+      assert.deepEqual((await decodePicture(file)).data, image.data);
+    }
+  }
+});
+
+Deno.test("a collage is what the SVG rasteriser draws, to within rounding", async () => {
+  const [image, box] = [noisy(6, 4), { x: 5, y: 3, width: 30, height: 12 }];
+  const text = () => svg("text", { y: 14, "font-size": 14, fill: "#f0e442" }, "Sample");
+  const href = `data:image/png;base64,${encodePng(image).toBase64()}`;
+  const sharp = { preserveAspectRatio: "none", "image-rendering": "optimizeSpeed" };
+  const plain = await pageToImage(page(60, 20, svg("image", { ...box, ...sharp, href }), text()));
+  const { data } = await collage(60, 20, [{ ...box, image }], [text()]);
+  assert(data.every((byte, i) => Math.abs(byte - plain.data[i]) <= 2));
+});
+
+Deno.test("a crop goes to the square with the most error, and not to the worst pixel", () => {
+  const errorAt = (x: number, y: number) =>
+    x < 16 && y < 16 ? 5 : x >= 144 && x < 192 && y >= 48 && y < 96 ? 1 : NaN;
+  assert.deepEqual(busiestPlace([200, 100], 48, errorAt), [168, 72]);
+  assert.deepEqual(busiestPlace([200, 100], 32, errorAt), [8, 8]);
+  assert.equal(busiestPlace([200, 100], 48, () => NaN), undefined);
+});
+
+Deno.test("a term of a large frame comes from the front fragment at every pixel", async () => {
+  const large = await lab.render(
+    stage([
+      [quad("wall", { half: 0.9 }), cloth({ slots: { base: noise } })],
+      [quad("glass", { z: 0.1, half: 0.5 }), cloth({ state: { alpha: "blend" } })],
+    ]),
+    change.size(900, 900),
+    UNLIT,
+  );
+  const [[{ values, executed }], { data }] = [
+    await large.termFields("cloth.color"),
+    await large.linear(),
+  ];
+  assert(executed.reduce((sum, one) => sum + one, 0) > 2 ** 19);
+  assert(
+    executed.every((ran, i) =>
+      ran === Math.round(data[4 * i + 3]) && Math.abs(values[3 * i] - data[4 * i]) < 1e-5
+    ),
+  );
+});
+
+Deno.test("a change too slight for the picture still alters pixels", async () => {
+  const slight = await frame.with(change.parameter("tint", [1 - 2e-7, 1, 1]));
+  assert.deepEqual(
+    await slight.picture({ supersample: 1 }),
+    await frame.picture({ supersample: 1 }),
+  );
+  assert.deepEqual(await slight.notes(), []);
 });

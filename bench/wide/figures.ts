@@ -1,10 +1,20 @@
-import { aq, change, type Frame, type Lab, Plot, type Sweep, type Table } from "@twinshade/lab";
+import {
+  aq,
+  axis,
+  change,
+  type Frame,
+  type Lab,
+  Plot,
+  type Scene,
+  type Table,
+} from "@twinshade/lab";
 import { join } from "node:path";
 import { compareSets } from "../../lib/figures/check/compare_sets.ts";
 import type { Case, Work } from "./case.ts";
 
 const [FULL_HD, ULTRA_HD] = [1920 * 1080, 3840 * 2160];
 
+let sample: Promise<Scene> | undefined;
 let count = 0;
 
 /** A value that no earlier input had, so that nothing is found in a cache. */
@@ -14,7 +24,7 @@ const unseen = (): number => 1 + ++count / 256;
 async function frameOf(lab: Lab, pixels: number): Promise<Frame> {
   const height = Math.round(Math.sqrt(pixels * 9 / 16));
   return await lab.render(
-    await lab.sample(),
+    await (sample ??= lab.sample()),
     change.size(Math.round(pixels / height), height),
     change.light({ direction: [0.3, unseen(), 1] }),
   );
@@ -40,18 +50,24 @@ function onFrame(
   };
 }
 
-function onSweep(name: string, work: (sweep: Sweep) => unknown): Case {
-  return {
-    name,
-    unit: "steps",
-    sizes: [1000, 10_000],
-    async prepare(size, lab) {
-      const values = Array.from({ length: size }, (_, i) => 0.5 + i / size);
-      const sweep = await lab.sweep(await frameOf(lab, 128 * 72), {
-        axes: { exposure: { values, change: (exposure: number) => change.display({ exposure }) } },
-      });
-      return () => work(sweep);
-    },
+/** Speaks to a view as its page does: turns the light, and waits for the whole picture. */
+async function liveRoundTrip(frame: Frame, lab: Lab): Promise<Work> {
+  const view = await lab.live(frame);
+  const { origin, host, search } = new URL(view.url!);
+  const socket = new WebSocket(`ws://${host}/socket${search}`, { headers: { origin } } as never);
+  socket.binaryType = "arraybuffer";
+  const nextPicture = (): Promise<void> =>
+    new Promise((resolve) =>
+      socket.onmessage = ({ data }) => {
+        const reply = typeof data === "string" ? JSON.parse(data) : {};
+        if (reply.type === "picture" && !reply.isDraft) resolve();
+      }
+    );
+  await nextPicture();
+  return async () => {
+    socket.send(JSON.stringify({ type: "light", across: 10, up: 0 }));
+    await nextPicture();
+    await view.close();
   };
 }
 
@@ -75,15 +91,7 @@ export const CASES: Case[] = [
     const changed = await darkened(frame);
     return () => changed.notes();
   }),
-  onFrame("figure with points", async (frame) => {
-    const points = await frame.pick({ count: 24 });
-    return () => frame.figure({ points });
-  }),
   onFrame("picture a term", (frame) => () => frame.term("clothEndpoints.gate")),
-  onFrame("gallery of two", async (frame, lab) => {
-    const changed = await darkened(frame);
-    return () => lab.gallery({ frame, changed });
-  }),
   onFrame("an experiment's crops", async (reference, lab) => {
     const baseline = await darkened(reference);
     const points = await reference.pick({ part: "coat", count: 8 });
@@ -94,27 +102,45 @@ export const CASES: Case[] = [
     const comparison = await lab.compare(frame, await darkened(frame), { metrics: ["deltaE"] });
     return () => comparison.map("deltaE");
   }),
-  onFrame("save a PNG", (frame, _, folder) => () => frame.save(join(folder, "frame.png"))),
-  onFrame("export a picture", async (frame, lab, out) => {
-    const figure = await frame.figure();
-    return () => lab.figures("set", { figure }, { out });
-  }),
-  onFrame("check a picture that differs", async (frame, lab, out) => {
-    await lab.figures("stored", { frame }, { out });
-    await lab.figures("fresh", { frame: darkened(frame) }, { out });
-    return () => compareSets([join(out, "stored"), join(out, "fresh")], join(out, "differences"));
-  }),
+  onFrame("export a frame", (frame, lab, out) => () => lab.figures("set", { frame }, { out })),
+  {
+    ...onFrame("check a picture that differs", async (frame, lab, out) => {
+      await lab.figures("stored", { frame }, { out });
+      await lab.figures("fresh", { frame: darkened(frame) }, { out });
+      return () => compareSets([join(out, "stored"), join(out, "fresh")], join(out, "differences"));
+    }),
+    sizes: [640 * 360, FULL_HD],
+  },
+  onFrame("live view, from a request to its picture", liveRoundTrip),
   {
     name: "turntable",
     unit: "frames",
-    sizes: [4, 40],
+    sizes: [2, 20],
     async prepare(frames, lab) {
       const frame = await frameOf(lab, 360 * 202);
       return () => frame.turntable({ frames });
     },
   },
-  onSweep("plot a sweep", (sweep) => sweep.plot()),
-  onSweep("a sweep's sheet", (sweep) => sweep.sheet()),
+  {
+    name: "gallery",
+    unit: "frames",
+    sizes: [2, 20],
+    async prepare(length, lab) {
+      const frames = await Promise.all(Array.from({ length }, () => frameOf(lab, 480 * 270)));
+      return () => lab.gallery(frames.map((frame, i) => [`Frame ${i + 1}`, frame] as const));
+    },
+  },
+  {
+    name: "a sweep's plot and sheet",
+    unit: "steps",
+    sizes: [1000, 10_000],
+    async prepare(size, lab) {
+      const sweep = await lab.sweep(await frameOf(lab, 64 * 36), {
+        axes: { rampRow: axis.parameter("rampRow", axis.range(0, 1, size), { parts: "coat" }) },
+      });
+      return () => Promise.all([sweep.plot(), sweep.sheet()]);
+    },
+  },
   {
     name: "chart and export dots",
     unit: "dots",

@@ -11,6 +11,7 @@ import { busiestPlace, checkPixel, CROP_SHAPE, cropBox } from "./crop_box.ts";
 import { errorPanel } from "./error_map.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
+import { framePicture } from "./frame_picture.ts";
 import { locationPanel } from "./location.ts";
 import { imagePicture } from "./reference_crop.ts";
 import { sheet } from "./sheet.ts";
@@ -40,7 +41,7 @@ export async function comparisonCrops(
   const [reference, test] = await Promise.all(sides.map((side) => {
     if ("image" in side) return imagePicture(side.image, pairing.domain, scenes[0]);
     const { supersample = usual, ...scene } = side.scene;
-    return renderer.readPicture({ ...scene, size: whole }, supersample);
+    return framePicture(renderer, { ...scene, size: whole }, supersample);
   }));
   const displays = (scenes.length > 0 ? scenes : [{ display: DISPLAY_DEFAULTS }]).map((
     { display },

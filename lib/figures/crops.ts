@@ -12,6 +12,7 @@ import type { Readings } from "../study/readings.ts";
 import { isForeign } from "../study/source.ts";
 import { busiestPlace, checkPixel, CROP_SHAPE, cropBox } from "./crop_box.ts";
 import { Figure } from "./figure.ts";
+import { framePicture } from "./frame_picture.ts";
 import { formatNumber, percent } from "./markup.ts";
 import { locationPanel, markerElements } from "./location.ts";
 import { paint, scheme, stripOf } from "./palette.ts";
@@ -74,7 +75,7 @@ export async function cropFigure(
   const [{ original, crop }, ...sides] = await Promise.all([
     reference.crop(box),
     ...scenes.slice(-shown.length)
-      .map((scene) => readings.renderer.readPicture(scene, reference.supersample)),
+      .map((scene) => framePicture(readings.renderer, scene, reference.supersample)),
   ]);
   const headings = [
     { title: reference.title, note: `Original pixels, shown ${zoom}×` },

@@ -4,6 +4,7 @@ import type { Drawing } from "../study/drawing.ts";
 import { checkPoints, type Point, type Surveyor } from "../study/points.ts";
 import type { Readings } from "../study/readings.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
+import { framePicture } from "./frame_picture.ts";
 import { type Marker, markerElements } from "./location.ts";
 import { formatNumber } from "./markup.ts";
 import { sheet } from "./sheet.ts";
@@ -29,7 +30,7 @@ export async function frameFigure(
 ): Promise<Figure> {
   const { scene } = drawing;
 
-  const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
+  const image = await framePicture(readings.renderer, scene, FIGURE_SUPERSAMPLE);
   const note = displayNote(scene.display);
   if (!points && !title) {
     return new Figure(`The frame in ${note}.`, { frame: drawing }, encodePng(image), {

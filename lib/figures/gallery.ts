@@ -4,6 +4,7 @@ import type { Readings } from "../study/readings.ts";
 import { checked } from "../support/checked.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
+import { framePicture } from "./frame_picture.ts";
 import { sheet } from "./sheet.ts";
 
 const GALLERY_SCHEMA = z.strictObject({
@@ -35,7 +36,7 @@ export async function galleryFigure(
       : footnote
       ? ""
       : displayNote(scene.display),
-    image: await renderer.readPicture(scene, supersample),
+    image: await framePicture(renderer, scene, supersample),
   })));
   const caption = `${titles.join("; ")}. The frames are in ${
     footnote ?? "sRGB, each as noted above it"

@@ -15,6 +15,7 @@ import { isForeign } from "../study/source.ts";
 import { twinOf } from "../twin/twin.ts";
 import { readShaderLibrary } from "../wgsl/modules.ts";
 import { FIGURE_SUPERSAMPLE, type Original } from "./figure.ts";
+import { framePicture } from "./frame_picture.ts";
 import { paint } from "./palette.ts";
 
 /** A reference by the pixels of the baseline. */
@@ -40,7 +41,7 @@ export async function referenceView(
     supersample: FIGURE_SUPERSAMPLE,
     luminanceAt: luminanceReader(scene, await readings.linear(scene)),
     async crop(box) {
-      const image = await readings.renderer.readPicture(scene, FIGURE_SUPERSAMPLE);
+      const image = await framePicture(readings.renderer, scene, FIGURE_SUPERSAMPLE);
       return { crop: cropped(image, box), original: { image, box } };
     },
   };

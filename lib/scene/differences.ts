@@ -1,4 +1,5 @@
 import { hashOf } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import type { Material } from "./material.ts";
 import { poseOf, type Scene } from "./scene.ts";
 
@@ -32,7 +33,7 @@ export function differingFacts(a: Scene, b: Scene): DifferingFact[] {
   const between = (first: Facts, second: Facts, part?: string): DifferingFact[] =>
     Object.keys({ ...first, ...second })
       .map((name) => ({ name, part, before: first[name], after: second[name] }))
-      .filter(({ before, after }) => hashOf(before) !== hashOf(after));
+      .filter(({ before, after }) => before !== after && hashOf(before) !== hashOf(after));
   return [
     ...between(sceneFacts(a), sceneFacts(b)),
     // Shells that only one side has are a difference in the model.
@@ -62,8 +63,10 @@ function sceneFacts(
   };
 }
 
+const factsOf = memoByIdentity(materialFacts);
+
 function partFacts(scene: Scene, part: number): Facts {
-  return { pose: poseOf(scene, part), ...materialFacts(scene.parts[part].material) };
+  return { pose: poseOf(scene, part), ...factsOf(scene.parts[part].material) };
 }
 
 function materialFacts(

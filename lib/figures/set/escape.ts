@@ -50,7 +50,7 @@ const LATEX: Readonly<Record<string, string>> = {
 };
 
 export function escapeLatex(text: string): string {
-  return oneLine(text).replace(/./gu, (sign) => LATEX[sign] ?? sign).replace(
+  return oneLine(text).replace(/[^A-Za-z\d ]/gu, (sign) => LATEX[sign] ?? sign).replace(
     /([-',])(?=\1)/g,
     "$1{}",
   );
@@ -58,7 +58,8 @@ export function escapeLatex(text: string): string {
 
 /** A number as `formatNumber` wrote it, for text or for a formula. */
 export function latexNumber(formatted: string): string {
-  const digits = formatted.replaceAll("−", "-").replace("Infinity", "\\infty")
+  const signed = formatted.replaceAll("−", "-");
+  const digits = !/[a-z]/.test(signed) ? signed : signed.replace("Infinity", "\\infty")
     .replace("NaN", "\\mathrm{NaN}").replace(/e\+?(-?\d+)$/, "\\times10^{$1}");
   return `\\ensuremath{${digits}}`;
 }
