@@ -4,7 +4,7 @@ import type { Program } from "../wgsl/program.ts";
 import type { Binder } from "./binder.ts";
 import type { Pipeline, Pipelines, RasterState } from "./pipelines.ts";
 import type { ResourceCache } from "./resource_cache.ts";
-import { readStaged, SMALL_READBACK_BYTES, type SmallReadbacks, stagingBuffer } from "./staging.ts";
+import { SMALL_READBACK_BYTES, type SmallReadbacks, type StagingBuffers } from "./staging.ts";
 
 /** Bytes on their way back from the GPU. `bytes` may be read once the batch has finished. */
 export interface Readback {
@@ -17,6 +17,7 @@ export interface Tools {
   readonly cache: ResourceCache;
   readonly pipelines: Pipelines;
   readonly binder: Binder;
+  readonly staging: StagingBuffers;
   readonly smallReadbacks: SmallReadbacks;
   readonly isSoftware: boolean;
 }
@@ -25,6 +26,7 @@ export interface Tools {
 export class Batch {
   readonly cache: ResourceCache;
   readonly binder: Binder;
+  readonly isSoftware: boolean;
   /** The pipelines that it uses, any of which may turn out not to compile. */
   readonly pipelinesUsed = new Set<Pipeline<unknown>>();
   /** It is settled before the next batch is recorded. */
@@ -39,6 +41,7 @@ export class Batch {
   constructor(private readonly tools: Tools) {
     this.cache = tools.cache;
     this.binder = tools.binder;
+    this.isSoftware = tools.isSoftware;
     this.#encoder = tools.device.createCommandEncoder();
   }
 
@@ -62,7 +65,7 @@ export class Batch {
   ): void {
     const pass = this.#prepareDispatch(program, bindings);
     // Hardware ends an idle workgroup at no cost, and each indirect count has to be validated.
-    if (this.tools.isSoftware) pass.dispatchWorkgroupsIndirect(buffer, offset);
+    if (this.isSoftware) pass.dispatchWorkgroupsIndirect(buffer, offset);
     else pass.dispatchWorkgroups(most);
   }
 
@@ -95,7 +98,7 @@ export class Batch {
     }
     const buffer = this.#stage(size);
     this.encoder.copyBufferToBuffer(source, 0, buffer, 0, size);
-    return this.#awaited(() => readStaged(buffer, (mapped) => mapped.transfer()));
+    return this.#awaited(() => this.tools.staging.read(buffer));
   }
 
   /** Reads a texture of 4-byte texels, with no padding between rows. */
@@ -114,16 +117,15 @@ export class Batch {
     const bytesPerRow = roundUp(rowBytes, 256);
     const buffer = this.#stage(bytesPerRow * count);
     this.encoder.copyTextureToBuffer(source, { buffer, bytesPerRow }, extent);
-    return this.#awaited(() =>
-      readStaged(buffer, (padded) => {
-        if (bytesPerRow === rowBytes) return padded.transfer();
-        const rows = new Uint8Array(rowBytes * count);
-        for (let y = 0; y < count; y++) {
-          rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
-        }
-        return rows.buffer;
-      })
-    );
+    return this.#awaited(async () => {
+      const padded = await this.tools.staging.read(buffer);
+      if (bytesPerRow === rowBytes) return padded;
+      const rows = new Uint8Array(rowBytes * count);
+      for (let y = 0; y < count; y++) {
+        rows.set(new Uint8Array(padded, y * bytesPerRow, rowBytes), y * rowBytes);
+      }
+      return rows.buffer;
+    });
   }
 
   submit(): void {
@@ -151,7 +153,7 @@ export class Batch {
   }
 
   #stage(size: number): GPUBuffer {
-    this.#staging.push(stagingBuffer(this.tools.device, size));
+    this.#staging.push(this.tools.staging.take(size));
     return this.#staging.at(-1)!;
   }
 

@@ -2,7 +2,7 @@ import { effectiveSampler, type Sampler } from "../assets/sampler.ts";
 import type { Texture } from "../assets/texture.ts";
 import { bytesOf, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
-import { pack, roundUp } from "../wgsl/layout.ts";
+import { pack, roundUp, wordViews } from "../wgsl/layout.ts";
 import type { Bindings, Resource } from "../wgsl/link.ts";
 import type { ResourceCache, ViewedTexture } from "./resource_cache.ts";
 import { uploadTexture } from "./texture_upload.ts";
@@ -17,24 +17,39 @@ const FIRST_ARENAS = { shading: 1, store: 2, metrics: 3 };
 
 interface Arena {
   readonly buffer: GPUBuffer;
-  readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly words: Uint32Array<ArrayBuffer>;
   used: number;
 }
 
-/** A GPU resource, and a text that is the same whenever the resource is. */
+/** A GPU resource, and a number that is the same whenever the resource is. */
 interface Bound {
   readonly resource: GPUBindingResource;
-  readonly id: string;
+  readonly id: number;
 }
 
+/** Bind groups by the ids of their layout and resources, one level for each. */
+interface GroupTree {
+  readonly below: Map<number, GroupTree>;
+  group?: GPUBindGroup;
+}
+
+/** With so many, the tree starts afresh. */
+const MOST_GROUPS = 2048;
+
 let lastId = 0;
-const idOf = memoByIdentity((_: object) => `${++lastId} `);
+const idOf = memoByIdentity((_: object) => ++lastId);
 const packedOnce = memoByIdentity(({ type, name }: Resource) =>
   memoByIdentity((value: object) => pack(type, value, name))
 );
 
+const textureKey = memoByIdentity((texture: Texture) => `texture ${hashOf(texture)}`);
+
 function whole(given: GPUBuffer | GPUTextureView | GPUSampler): Bound {
   return { resource: given instanceof GPUBuffer ? { buffer: given } : given, id: idOf(given) };
+}
+
+function branchOf({ below }: GroupTree, id: number): GroupTree {
+  return below.get(id) ?? below.getOrInsert(id, { below: new Map() });
 }
 
 function valueOf(name: string, bindings: readonly Bindings[]): unknown {
@@ -48,7 +63,7 @@ function valueOf(name: string, bindings: readonly Bindings[]): unknown {
 /** Turns plain values into GPU resources. */
 export class Binder {
   readonly #arenas: Arena[] = [];
-  readonly #groups = new RecentResults<GPUBindGroup>(1024);
+  readonly #groups: GroupTree = { below: new Map() };
   readonly #samplers = new RecentResults<GPUSampler>(256);
   /** What this section of the batch has made of each value, by name, so that draws share their uniforms. */
   readonly #bound = new Map<string, Map<unknown, Bound>>();
@@ -65,16 +80,15 @@ export class Binder {
     resources: readonly Resource[],
     bindings: readonly Bindings[],
   ): GPUBindGroup {
-    let key = idOf(layout);
-    for (const wanted of resources) key += this.#find(wanted, bindings).id;
-    return this.#groups.get(key, () => {
-      this.groupsMade++;
-      const entries = resources.map((wanted, binding) => ({
-        binding,
-        resource: this.#find(wanted, bindings).resource,
-      }));
-      return this.device.createBindGroup({ layout, entries });
-    });
+    let node = branchOf(this.#groups, idOf(layout));
+    for (const wanted of resources) node = branchOf(node, this.#find(wanted, bindings).id);
+    if (node.group) return node.group;
+    if (++this.groupsMade % MOST_GROUPS === 0) this.#groups.below.clear();
+    const entries = resources.map((wanted, binding) => ({
+      binding,
+      resource: this.#find(wanted, bindings).resource,
+    }));
+    return node.group = this.device.createBindGroup({ layout, entries });
   }
 
   /** Takes the room in the arenas that `group` would. */
@@ -128,7 +142,7 @@ export class Binder {
   flush(): void {
     for (const arena of this.#arenas) {
       if (arena.used > 0) {
-        this.device.queue.writeBuffer(arena.buffer, 0, arena.bytes.subarray(0, arena.used));
+        this.device.queue.writeBuffer(arena.buffer, 0, arena.words.subarray(0, arena.used / 4));
       }
       arena.used = 0;
     }
@@ -147,22 +161,23 @@ export class Binder {
         size: ARENA_BYTES,
         usage: UNIFORM | STORAGE | COPY_DST,
       });
-      this.#arenas.push({ buffer, bytes: new Uint8Array(ARENA_BYTES), used: 0 });
+      this.#arenas.push({ buffer, words: new Uint32Array(ARENA_BYTES / 4), used: 0 });
     }
 
     const offset = arena.used;
-    arena.bytes.set(bytesOf(data), offset);
+    arena.words.set(data instanceof Uint32Array ? data : wordViews(data).u32, offset / 4);
     arena.used += roundUp(size, ALIGNMENT);
     return {
       resource: { buffer: arena.buffer, offset, size },
-      id: `${offset}+${size}@${idOf(arena.buffer)}`,
+      id: -((this.#arenas.indexOf(arena) * SMALL_BYTES + size) * ARENA_BYTES / ALIGNMENT +
+        offset / ALIGNMENT),
     };
   }
 
   /** The cached GPU texture with this one's contents. */
   texture(texture: Texture): ViewedTexture {
     return this.cache.get(
-      `texture ${hashOf(texture)}`,
+      textureKey(texture),
       (allocator) => uploadTexture(this.device, allocator, texture),
     );
   }

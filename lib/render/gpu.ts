@@ -5,7 +5,7 @@ import { Batch, type Tools } from "./batch.ts";
 import { Binder } from "./binder.ts";
 import { Pipelines } from "./pipelines.ts";
 import { ResourceCache } from "./resource_cache.ts";
-import { SmallReadbacks } from "./staging.ts";
+import { SmallReadbacks, StagingBuffers } from "./staging.ts";
 
 /** How `openLab` uses the adapter. */
 export interface GpuOptions {
@@ -24,6 +24,7 @@ const FEATURES = ["texture-compression-bc", "float32-filterable"] as const;
 /** A device with WebGPU's default limits, and all that is cached on it. */
 export class Gpu implements Tools {
   readonly pipelines: Pipelines;
+  readonly staging: StagingBuffers;
   cache!: ResourceCache;
   binder!: Binder;
   smallReadbacks!: SmallReadbacks;
@@ -31,6 +32,7 @@ export class Gpu implements Tools {
 
   private constructor(readonly device: GPUDevice, readonly adapter: string, memoryBudget: number) {
     this.pipelines = new Pipelines(device);
+    this.staging = new StagingBuffers(device);
     this.#begin(memoryBudget);
     Gpu.#followCells(new WeakRef(this));
   }
@@ -53,7 +55,7 @@ export class Gpu implements Tools {
   #begin(memoryBudget: number): void {
     this.cache = new ResourceCache(this.device, memoryBudget);
     this.binder = new Binder(this.device, this.cache);
-    this.smallReadbacks = new SmallReadbacks(this.device);
+    this.smallReadbacks = new SmallReadbacks(this.staging);
     this.#lastSubmission = Promise.resolve();
   }
 

@@ -87,7 +87,10 @@ export class Painter {
         `${hashOf(scene.model)} ${scene.size}`,
         () => ({ capacity: FIRST_TILING.capacity }),
       );
-      const hasBlending = planFrame(scene).runs.some(({ state }) => isBlended(state));
+      // The plan is left for the batch, so that the GPU draws one frame while the next is planned.
+      const hasBlending = scene.parts.some(({ material: { state } }) =>
+        state.visible && isBlended(state)
+      );
       const tiling = { ...FIRST_TILING, capacity: hasBlending ? known.capacity : 0 };
       this.#attempts.set(scene, { tiling, known, fragments: [], nonFinite: new Map() });
     }

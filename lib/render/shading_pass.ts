@@ -13,7 +13,8 @@ import type { Visibility } from "./visibility_pass.ts";
 
 /** The scene-linear colours of one region. Read them in the same batch: a later one may overwrite them. */
 export interface Shading {
-  readonly key: string;
+  /** What its colours depend on. */
+  readonly keys: readonly string[];
   /** It starts with each pixel's float32 RGBA, multiplied by coverage. */
   readonly colors: GPUBuffer;
   /** Counts of the fragments and displaced vertices that came out infinite or NaN. */
@@ -65,7 +66,7 @@ export function shade(batch: Batch, plan: FramePlan, visibility: Visibility): Sh
   }
   if (stale.size > 0) shadeRuns(batch, plan, visibility, stale, { colors, counts, targets });
   return {
-    key: `shading ${id} ${digest(keys.join())}`,
+    keys: [`${id}`, ...keys],
     colors,
     nonFinite: [counts, targets?.nonFinite, displacedVertices(batch, plan).nonFinite]
       .filter((buffer) => buffer !== undefined),
@@ -108,7 +109,7 @@ function shadeRuns(
 export function store(batch: Batch, scene: Scene, region: Region, shading: Shading): Shading {
   const stored = narrowTarget(scene.target);
   if (!stored) return shading;
-  const key = `${shading.key} ${scene.target}`;
+  const key = `${digest(shading.keys.join())} ${scene.target}`;
   const [width, height] = region.size;
   const canvas = batch.cache.get(
     `stored ${region.origin} ${region.size}`,
@@ -123,7 +124,7 @@ export function store(batch: Batch, scene: Scene, region: Region, shading: Shadi
       Math.ceil(height / 8),
     );
   }
-  return { ...shading, key, colors: canvas.buffer };
+  return { ...shading, keys: [key], colors: canvas.buffer };
 }
 
 /** A region's sRGB bytes, in scratch memory. A supersampled scene's picture has its original size. */

@@ -8,6 +8,7 @@ export interface Reservation {
 /** Readbacks of up to this size share a buffer. */
 export const SMALL_READBACK_BYTES = 2048;
 const BUFFER_BYTES = 32768;
+const [MOST_IDLE, LARGEST_IDLE_BYTES] = [4, 2 ** 23];
 
 interface Shared {
   readonly buffer: GPUBuffer;
@@ -19,13 +20,13 @@ interface Shared {
 export class SmallReadbacks {
   #open: Shared[] = [];
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(private readonly staging: StagingBuffers) {}
 
   reserve(size: number): Reservation {
     let shared = this.#open.at(-1);
     if (!shared || shared.used + size > BUFFER_BYTES) {
       shared = {
-        buffer: stagingBuffer(this.device, BUFFER_BYTES),
+        buffer: this.staging.take(BUFFER_BYTES),
         contents: Promise.withResolvers(),
         used: 0,
       };
@@ -41,27 +42,35 @@ export class SmallReadbacks {
   /** Maps what has been reserved. Every batch that writes there must have been submitted. */
   fetch(): void {
     for (const { buffer, contents } of this.#open) {
-      contents.resolve(readStaged(buffer, (mapped) => mapped.transfer()));
+      contents.resolve(this.staging.read(buffer));
     }
     this.#open = [];
   }
 }
 
-export function stagingBuffer(device: GPUDevice, size: number): GPUBuffer {
-  return device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-}
+/** Buffers that bring bytes back from the GPU. The last few small ones are used again. */
+export class StagingBuffers {
+  readonly #idle: GPUBuffer[] = [];
 
-/** Waits for a staging buffer, takes its bytes, and frees it. Deno's mapping is a copy already, so it can be transferred. */
-export async function readStaged(
-  buffer: GPUBuffer,
-  copy: (mapped: ArrayBuffer) => ArrayBuffer,
-): Promise<ArrayBuffer> {
-  try {
+  constructor(private readonly device: GPUDevice) {}
+
+  take(size: number): GPUBuffer {
+    const index = this.#idle.findIndex((buffer) => buffer.size === size);
+    if (index >= 0) return this.#idle.splice(index, 1)[0];
+    return this.device.createBuffer({
+      size,
+      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+    });
+  }
+
+  /** Waits for one, and gives it up for its bytes. */
+  async read(buffer: GPUBuffer): Promise<ArrayBuffer> {
     await buffer.mapAsync(GPUMapMode.READ);
-    const bytes = copy(buffer.getMappedRange());
+    // Deno's mapping is a copy already.
+    const bytes = buffer.getMappedRange().transfer();
     buffer.unmap();
+    if (buffer.size > LARGEST_IDLE_BYTES) buffer.destroy();
+    else if (this.#idle.push(buffer) > MOST_IDLE) this.#idle.shift()!.destroy();
     return bytes;
-  } finally {
-    buffer.destroy();
   }
 }

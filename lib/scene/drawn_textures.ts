@@ -20,7 +20,9 @@ export function isShadowSource(slot: string): slot is ShadowSource {
   return (SHADOW_SOURCES as readonly string[]).includes(slot);
 }
 
+const TARGET_MAPS = new Set(TARGET_NAMES.map((name) => `${name}Map`));
+
 /** Whether a name in the WGSL is one of the G-buffer's textures. */
 export function isTargetMap(resource: string): boolean {
-  return TARGET_NAMES.some((name) => resource === `${name}Map`);
+  return TARGET_MAPS.has(resource);
 }

@@ -1,9 +1,10 @@
 // What each stage of a frame depends on, as a hash. A stage is redone only when its key is new.
 
 import { digest, hashOf } from "../support/hash.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import type { View } from "./camera.ts";
 import { isTargetMap } from "./drawn_textures.ts";
-import type { Dependence } from "./material_shader.ts";
+import type { Dependence, MaterialShader } from "./material_shader.ts";
 import type { PlannedPart } from "./runs.ts";
 import { poseOf, type Scene } from "./scene.ts";
 import { castsDisplaced, type FittedShadow } from "./shadow_plan.ts";
@@ -55,10 +56,11 @@ export function keysOf(
   );
   shadows.forEach(({ source }, i) => shared.set(`${source}Map`, shadowKeys[i]));
 
-  const lit = parts.map(({ key, material }) =>
-    key + material.shader.reads.map((name) => shared.get(name) ?? "").join("")
+  const sharedBy = memoByIdentity(({ reads }: MaterialShader) =>
+    reads.map((name) => shared.get(name) ?? "").join("")
   );
-  const targets = parts.some((part) => part.isShown && readsTargets(part))
+  const lit = parts.map(({ key, material }) => key + sharedBy(material.shader));
+  const targets = parts.some(({ isShown, material }) => isShown && readsTargets(material.shader))
     ? keyOf(ofShown(({ material }, i) => material.shader.roles.includes("targets") && lit[i]))
     : "";
   return {
@@ -67,7 +69,9 @@ export function keysOf(
       displaced,
       visibility: keyOf(displaced, view, surfaces),
       targets,
-      shading: lit.map((key, i) => targets && readsTargets(parts[i]) ? key + targets : key),
+      shading: lit.map((key, i) =>
+        targets && readsTargets(parts[i].material.shader) ? key + targets : key
+      ),
     },
     shadowKeys,
   };
@@ -77,6 +81,4 @@ function keyOf(...inputs: unknown[]): string {
   return digest(JSON.stringify(inputs));
 }
 
-function readsTargets({ material }: PlannedPart): boolean {
-  return material.shader.reads.some(isTargetMap);
-}
+const readsTargets = memoByIdentity(({ reads }: MaterialShader) => reads.some(isTargetMap));

@@ -1,3 +1,4 @@
+import type { Model } from "../assets/model.ts";
 import { hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { modulesOf } from "../wgsl/modules.ts";
@@ -9,7 +10,7 @@ import { type FrameKeys, keysOf } from "./frame_keys.ts";
 import { type Geometry, geometryOf } from "./geometry.ts";
 import { lightUniforms } from "./light.ts";
 import { localLightsUniform } from "./local_lights.ts";
-import { poseModel } from "./pose.ts";
+import { type Posed, poseModel } from "./pose.ts";
 import { planParts, type Run, runsOf } from "./runs.ts";
 import { poseOf, type Scene } from "./scene.ts";
 import { fitShadows, type ShadowPlan } from "./shadow_plan.ts";
@@ -43,9 +44,19 @@ export function sharedPass({ shaders }: Pick<Scene, "shaders">, ...entries: stri
   );
 }
 
+const recentPoses = memoByIdentity((_: Model) => new RecentResults<Posed>(4));
+
+function posedModel(scene: Scene): Posed {
+  const apart = scene.parts.map(({ pose }) => pose && hashOf(pose));
+  return recentPoses(scene.model).get(
+    hashOf(scene.pose) + apart,
+    () => poseModel(scene.model, (part) => poseOf(scene, part)),
+  );
+}
+
 export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => {
   const geometry = geometryOf(scene.model);
-  const posed = poseModel(scene.model, (part) => poseOf(scene, part));
+  const posed = posedModel(scene);
   const view = cameraView(scene.camera, scene.size, scene.supersample ?? 1);
   const parts = planParts(scene, posed);
   const runs = runsOf(parts, geometry, view);

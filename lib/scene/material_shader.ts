@@ -206,7 +206,11 @@ function afterLastEdit(files: ShaderFiles, material: Material): Shader | undefin
 /** The values for a material's part of `package::inputs`, by their names there. */
 export function materialBindings({ slots, parameters }: Material): Record<string, unknown> {
   const values = Object.entries(parameters).map(([name, value]) => [name, parameterValue(value)]);
-  const bindings: Record<string, unknown> = { parameters: frozen(Object.fromEntries(values)) };
+  return { ...slotBindings(slots), parameters: frozen(Object.fromEntries(values)) };
+}
+
+const slotBindings = memoByIdentity((slots: Material["slots"]): Record<string, unknown> => {
+  const bindings: Record<string, unknown> = {};
   const mappings: Record<string, unknown> = {};
   for (const [name, binding] of Object.entries(slots)) {
     const { texture, sampler, uvSet, transform, channels, flipGreen } = binding;
@@ -224,7 +228,7 @@ export function materialBindings({ slots, parameters }: Material): Record<string
     };
   }
   return { ...bindings, mappings: frozen(mappings) };
-}
+});
 
 function inputDeclarations({ slots, parameters }: Material): string {
   const uniform = (name: string, type: string, members: string[]): string[] =>

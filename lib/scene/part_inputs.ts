@@ -1,7 +1,9 @@
 // The uniforms that differ from part to part. Each is worked out only for a shader that reads it.
 
+import { memoByIdentity } from "../support/memo.ts";
 import { eyeAxesOf } from "./eye_axes.ts";
 import { geometryOf } from "./geometry.ts";
+import type { Material } from "./material.ts";
 import { objectFrame } from "./pose.ts";
 import { nodeNamed } from "./posing.ts";
 import { poseOf, type Scene } from "./scene.ts";
@@ -33,17 +35,20 @@ export interface PartInputs {
   readonly notes: string[];
 }
 
+/** A single texel reads alike everywhere. */
+const slotsOnUv1 = memoByIdentity((slots: Material["slots"]) =>
+  Object.keys(slots).filter((slot) => {
+    const { uvSet, texture: { levels: [{ width, height }] } } = slots[slot];
+    return uvSet === 1 && width * height > 1;
+  })
+);
+
 function uvNotes({ model, parts }: Scene, part: number): string[] {
   if (!model.meshes[part].lacksUv1) return [];
   const { name, material } = parts[part];
-  // A single texel reads alike everywhere.
-  return Object.entries(material.slots)
-    .filter(([, { uvSet, texture: { levels: [{ width, height }] } }]) =>
-      uvSet === 1 && width * height > 1
-    )
-    .map(([slot]) =>
-      `The part ${name} has no second UV set, so its ${slot} map lies on the first.`
-    );
+  return slotsOnUv1(material.slots).map((slot) =>
+    `The part ${name} has no second UV set, so its ${slot} map lies on the first.`
+  );
 }
 
 /** For each part, from the names of the resources that its shader reads. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Model } from "../assets/model.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { unknownName } from "../support/names.ts";
 import type { Material } from "./material.ts";
 import type { Pose } from "./pose.ts";
@@ -27,7 +28,7 @@ export const PART_NAMES_SCHEMA = z.union([z.string(), z.array(z.string())]).opti
  * The names that select each mesh, the most particular first: its own, its material's, then those of
  * the nodes above it that are not also a part's or a material's.
  */
-function namesOf({ meshes, materials, nodes }: Model): string[][] {
+const namesOf = memoByIdentity(({ meshes, materials, nodes }: Model): string[][] => {
   const taken = new Set([...meshes, ...materials].map(({ name }) => name));
   return meshes.map(({ name, material, node, copy }) => {
     if (copy && !copy.isAlike) return [name, copy.kind];
@@ -41,7 +42,7 @@ function namesOf({ meshes, materials, nodes }: Model): string[][] {
     }
     return names;
   });
-}
+});
 
 function checkNames(wanted: readonly string[], names: string[][]): void {
   const known = new Set(names.flat());

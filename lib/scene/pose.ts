@@ -79,12 +79,21 @@ export function worldsOf({ nodes }: Model, pose: Pose): readonly mat4[] {
 
 /** The `object` uniform of the shaders: where a node is, and how it has turned since it was saved. */
 export function objectFrame(model: Model, pose: Pose, node: number): object {
-  const world = worldsOf(model, pose)[node];
-  const fromSaved = mat3.invert([], mat3.fromMat4([], worldsOf(model, SAVED_POSE)[node]));
-  const turn = mat3.multiply([], mat3.fromMat4([], world), fromSaved ?? mat3.create()) as number[];
-  const axes = [0, 3, 6].flatMap((at) => [...vec3.normalize([], turn.slice(at, at + 3))]);
-  return { axes, origin: mat4.getTranslation([], world) };
+  return framesOf(worldsOf(model, SAVED_POSE)[node])(worldsOf(model, pose)[node]);
 }
+
+const framesOf = memoByIdentity((saved: mat4) =>
+  memoByIdentity((world: mat4): object => {
+    const fromSaved = mat3.invert([], mat3.fromMat4([], saved));
+    const turn = mat3.multiply(
+      [],
+      mat3.fromMat4([], world),
+      fromSaved ?? mat3.create(),
+    ) as number[];
+    const axes = [0, 3, 6].flatMap((at) => [...vec3.normalize([], turn.slice(at, at + 3))]);
+    return frozen({ axes, origin: mat4.getTranslation([], world) });
+  })
+);
 
 /** Poses each mesh, by default as it was saved. */
 export function poseModel(model: Model, poseOf: (mesh: number) => Pose = () => SAVED_POSE): Posed {

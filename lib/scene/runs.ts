@@ -103,6 +103,8 @@ const prepared = memoByIdentity((files: ShaderFiles) =>
   })
 );
 
+const textOf = memoByIdentity((value: object) => JSON.stringify(value));
+
 export function planParts(scene: Scene, posed: ReturnType<typeof poseModel>): PlannedPart[] {
   const materials = scene.parts.map(({ material }) => prepared(scene.shaders)(material));
   const inputs = partInputsOf(scene, materials.map(({ shader }) => shader.reads));
@@ -111,7 +113,7 @@ export function planParts(scene: Scene, posed: ReturnType<typeof poseModel>): Pl
     return {
       material,
       own: inputs[part],
-      key: hashOf(scene.parts[part].material) + JSON.stringify(inputs[part].values),
+      key: hashOf(scene.parts[part].material) + Object.values(inputs[part].values).map(textOf),
       isShown: material.state.visible && host.state.visible,
       isWorld: material.state.isWorld || host.state.isWorld,
       isMirrored: posed.mirrored[part],
@@ -139,7 +141,9 @@ export function runsOf(parts: readonly PlannedPart[], geometry: Geometry, view: 
     const ranges = members.map((part) => geometry.ranges[part]);
     return {
       ...material,
-      bindings: { ...material.bindings, ...own.values },
+      bindings: Object.keys(own.values).length > 0
+        ? { ...material.bindings, ...own.values }
+        : material.bindings,
       parts: members,
       firstTriangle: ranges[0].firstTriangle,
       triangleCount: ranges.reduce((sum, range) => sum + range.triangleCount, 0),

@@ -20,7 +20,8 @@ export interface SteppedParameter {
 /** Consecutive parts of one run, which take the same parameters from the steps. */
 export interface SteppedRun {
   readonly run: Run;
-  readonly program: Program;
+  /** An entry of `shade_steps.wgsl` for its material. */
+  readonly pass: (entry: string) => Program;
   /** By name, which of the stepped parameters each is. */
   readonly sources: Readonly<Record<string, number>>;
 }
@@ -44,12 +45,9 @@ export function steppedRuns(
       const [first, last] = [parts[0], parts.at(-1)!].map((part) => plan.geometry.ranges[part]);
       const { firstTriangle } = first;
       const triangleCount = last.firstTriangle + last.triangleCount - firstTriangle;
-      const program = steppedProgram(
-        run.shader,
-        names,
-        plan.scene.parts[parts[0]].material.parameters,
-      );
-      found.push({ run: { ...run, parts, firstTriangle, triangleCount }, program, sources });
+      const { parameters } = plan.scene.parts[parts[0]].material;
+      const pass = (entry: string): Program => steppedProgram(run.shader, entry, names, parameters);
+      found.push({ run: { ...run, parts, firstTriangle, triangleCount }, pass, sources });
     }
   }
   return found;
@@ -89,10 +87,11 @@ const programs = memoByIdentity((_: MaterialShader) => new RecentResults<Program
 /** It binds the material's own values as `heldParameters`, and the steps' as `stepParameters`. */
 function steppedProgram(
   shader: MaterialShader,
+  entry: string,
   names: readonly string[],
   parameters: Readonly<Record<string, Parameter>>,
 ): Program {
-  return programs(shader).get(names.join(), () => {
+  return programs(shader).get(`${entry} ${names}`, () => {
     const { modules } = shader.pass("shade::shadeRun");
     const inputs = generatedModule(
       modules[INPUTS].text.replace("var<uniform> parameters", "var<uniform> heldParameters"),
@@ -107,7 +106,7 @@ function steppedProgram(
       "}",
     );
     return new Program({ ...modules, [INPUTS]: inputs }, [
-      "package::passes::shade_steps::shadeSteps",
+      `package::passes::shade_steps::${entry}`,
     ]);
   });
 }

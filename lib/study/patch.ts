@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { readPixels } from "../render/pixel_pass.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { pixelsShowing } from "../scene/part_pixels.ts";
@@ -22,8 +23,12 @@ export async function drawPatch(
   after: Scene,
 ): Promise<Omit<Patch<never>, "frame"> & { faults: string[] }> {
   const pixels = await touchedPixels(readings, before, after);
-  const { colors, nonFinite } = await readPixels(readings.renderer, after, pixels);
-  return { pixels: pixels.slice(), colors, faults: faultsOf(nonFinite) };
+  const [{ colors, nonFinite }, copy] = await Promise.all([
+    readPixels(readings.renderer, after, pixels),
+    // The list is kept for later patches. The caller's copy is made during the wait.
+    setImmediate().then(() => pixels.slice()),
+  ]);
+  return { pixels: copy, colors, faults: faultsOf(nonFinite) };
 }
 
 export async function touchedPixels(

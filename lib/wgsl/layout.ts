@@ -105,6 +105,9 @@ export class Columns {
   }
 }
 
+/** Views of a small array's own buffer would cost more than filling it. */
+const ONE_WORD = wordViews(new Uint32Array(1));
+
 /** A buffer's bytes. A typed array given for a runtime-sized array is taken as it is. */
 export function pack(type: wesl.Type, value: unknown, label: string): ArrayBufferView {
   if (value instanceof Columns) return value.pack(type);
@@ -112,8 +115,15 @@ export function pack(type: wesl.Type, value: unknown, label: string): ArrayBuffe
     if (ArrayBuffer.isView(value)) return value;
     type = wesl.arrayType(type.elem, Array.isArray(value) ? value.length : 1);
   }
-  const views = wordViews(new Uint32Array(layoutOf(type).size));
-  const [scalars, offsets] = [scalarsOf(type), scalarOffsets(type)];
-  flatten(type, value, label).forEach((x, i) => views[viewName(scalars[i].type)][offsets[i]] = x);
-  return views.u32;
+  const words = new Uint32Array(layoutOf(type).size);
+  const [scalars, offsets, values] = [
+    scalarsOf(type),
+    scalarOffsets(type),
+    flatten(type, value, label),
+  ];
+  for (let i = 0; i < values.length; i++) {
+    ONE_WORD.f32[0] = values[i];
+    words[offsets[i]] = scalars[i].type.scalar === "f32" ? ONE_WORD.u32[0] : values[i];
+  }
+  return words;
 }

@@ -16,28 +16,51 @@ export function flatten(
   label: string,
   out: number[] = [],
 ): number[] {
-  const refuse = (): never => {
-    const given = Deno.inspect(value, { breakLength: Infinity, iterableLimit: 16 });
-    throw new TypeError(`Cannot use ${given} as ${label}: it must be ${wesl.typeToString(type)}.`);
-  };
+  const misfit = append(type, value, out);
+  if (!misfit) return out;
+  const given = Deno.inspect(misfit.value, { breakLength: Infinity, iterableLimit: 16 });
+  throw new TypeError(
+    `Cannot use ${given} as ${label}${misfit.path}: it must be ${wesl.typeToString(misfit.type)}.`,
+  );
+}
+
+/** The first part of a value that does not fit its type. */
+interface Misfit {
+  readonly type: wesl.Type;
+  readonly value: unknown;
+  readonly path: string;
+}
+
+function append(type: wesl.Type, value: unknown, out: number[]): Misfit | undefined {
   if (type.kind === "scalar") {
-    if (type.scalar === "bool" ? typeof value !== "boolean" : typeof value !== "number") refuse();
-    if (type.scalar === "i32" && value !== (Number(value) | 0)) refuse();
-    if (type.scalar === "u32" && value !== Number(value) >>> 0) refuse();
+    if (!isScalar(type, value)) return { type, value, path: "" };
     out.push(Number(value));
-  } else if (typeof value !== "object" || value === null) {
-    refuse();
-  } else if (type.kind === "struct") {
-    for (const { name, type: member } of type.members) {
-      flatten(member, (value as Record<string, unknown>)[name], `${label}.${name}`, out);
-    }
-  } else {
-    const items = value as ArrayLike<unknown>;
-    const parts = type.kind === "matrix" ? scalarsOf(type) : childrenOf(type);
-    if (items.length !== parts.length) refuse();
-    parts.forEach((part, i) => flatten(part.type, items[i], label + part.access, out));
+    return undefined;
   }
-  return out;
+  if (typeof value !== "object" || value === null) return { type, value, path: "" };
+  const items = value as Record<string | number, unknown>;
+  if (type.kind === "struct") {
+    for (const { name, type: member } of type.members) {
+      const misfit = append(member, items[name], out);
+      if (misfit) return { ...misfit, path: `.${name}${misfit.path}` };
+    }
+    return undefined;
+  }
+  const parts = type.kind === "matrix" ? scalarsOf(type) : childrenOf(type);
+  if (items.length !== parts.length) return { type, value, path: "" };
+  for (let i = 0; i < parts.length; i++) {
+    const misfit = append(parts[i].type, items[i], out);
+    if (misfit) return { ...misfit, path: parts[i].access + misfit.path };
+  }
+}
+
+function isScalar({ scalar }: wesl.ScalarType, value: unknown): boolean {
+  if (typeof value !== "number") return scalar === "bool" && typeof value === "boolean";
+  return scalar === "i32"
+    ? value === (value | 0)
+    : scalar === "u32"
+    ? value === value >>> 0
+    : scalar !== "bool";
 }
 
 /** Rebuilds a value from its scalars, which start at `start`. */

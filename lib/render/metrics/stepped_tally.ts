@@ -118,6 +118,10 @@ function sumSteps(
     ),
   }));
 
+  // A GPU's driver takes longer to compile many steps in one than they would save.
+  const [entry, stepsEach] = batch.isSoftware
+    ? ["shadeManySteps", STEPS_AT_ONCE]
+    : ["shadeOneStep", 1];
   batch.encoder.clearBuffer(shared.hasFault);
   for (let first = 0; first < total; first += span) {
     const steps = [first, Math.min(span, total - first)];
@@ -125,12 +129,12 @@ function sumSteps(
     const sum = (entry: string, count: readonly [number, number], more = {}): void =>
       dispatchMetric(batch, `tally_steps::${entry}`, [shared, { steps }, more], count, [1, 1]);
     for (const slice of slices) {
-      runs.forEach(({ program }, i) =>
+      runs.forEach(({ pass }, i) =>
         batch.dispatch(
-          program,
+          pass(entry),
           [shared, own[i], { steps, slice }],
           Math.ceil(slice.samples[1] / 64),
-          groups,
+          steps[1] / stepsEach,
         )
       );
       for (const drawn of slice.blended[1] > 0 ? lists : []) {
