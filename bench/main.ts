@@ -6,13 +6,15 @@ import { benchBlocks } from "./blocks.ts";
 import { benchEdits } from "./edits.ts";
 import { benchFlip } from "./flip.ts";
 import { benchFrame } from "./frame.ts";
+import { benchPoints } from "./points.ts";
 import type { Row } from "./row.ts";
 import { openStage } from "./stage.ts";
+import { benchStart } from "./start.ts";
 import { findSubject } from "./subject.ts";
 import { benchSweep } from "./sweep.ts";
-import { benchTwin } from "./twin.ts";
+import { benchTwin, benchTwinFrame } from "./twin.ts";
 
-const JOBS = ["frame", "sweep", "edits", "flip", "twin", "blocks"] as const;
+const JOBS = ["frame", "sweep", "edits", "start", "flip", "points", "twin", "blocks"] as const;
 
 async function bench(
   { model, json, only = JOBS }: {
@@ -32,7 +34,9 @@ async function bench(
     sweep: () => benchSweep(stage, subject),
     edits: () => benchEdits(stage, subject),
     flip: () => benchFlip(stage),
-    twin: () => benchTwin(lab),
+    start: () => benchStart(model && userPath(model)),
+    points: () => benchPoints(lab, stage.scene),
+    twin: async () => [await benchTwin(lab), await benchTwinFrame(lab)],
     blocks: () => benchBlocks(),
   };
   const rows: Row[] = [];
