@@ -391,3 +391,23 @@ Deno.test("a map is bright where the error is, names its domain, and is exported
     });
     assert(figures.table.frames.reference in captures && figures.map.frames.test in frames);
   }));
+
+Deno.test("filters that skip equal pixels give the values of filters that skip none", async () => {
+  const base = (x: number, y: number) => [(x * 7 % 13) / 13, (y * 5 % 11) / 11, 0.4];
+  const spot = (x: number, y: number) => x === 47 && y === 48 ? [1, 0, 1] : base(x, y);
+  // Too small to alter a metric, but no block is left equal.
+  const stirred = (x: number, y: number) => spot(x, y).with(2, spot(x, y)[2] + 1e-7);
+  const [reference, ...tests] = [base, spot, stirred].map((colorAt) =>
+    painted([96, 96], colorAt, "display")
+  );
+  for (const [metric, same, tolerance] of [["flip", 0, 1e-3], ["ssim", 1, 1e-5]] as const) {
+    const [skipping, whole] = await Promise.all(
+      tests.map(async (test) =>
+        (await lab.compare(reference, test, { metrics: [metric] })).field(metric)
+      ),
+    );
+    const inside = ({ values }) => values.filter((value) => !Number.isNaN(value));
+    assertNear(inside(skipping), inside(whole), tolerance);
+    assert(inside(skipping).filter((value) => value !== same).length > 80);
+  }
+});

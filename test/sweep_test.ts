@@ -259,9 +259,10 @@ Deno.test("an interrupt ends a sweep with its finished rows, in a script and in 
       import { quad, stage } from "${import.meta.resolve("./support/lab.ts")}";
       const lab = await openLab();
       const gain = change.term("cloth.color", "color * gain", { parameters: { gain: 1 } });
+      let waves = 0;
       const sweep = await lab.sweep(await lab.render(stage([[quad("card")]]), gain), {
         axes: { gain: axis.range(0, 1, 100000) },
-        onProgress: (done) => done === 1 && Deno.kill(Deno.pid, "SIGINT"),
+        onProgress: (done) => done > 0 && ++waves === 1 && Deno.kill(Deno.pid, "SIGINT"),
       });`;
     const report = `console.log(sweep.notes[0]);`;
     Deno.writeTextFileSync(`${folder}/script.ts`, cell + report);
@@ -335,8 +336,13 @@ Deno.test("further steps of a parameter build no pipeline and no bind group", as
   await run(3);
   await run(3);
   const before = lab.built;
-  assert.equal((await run(100)).table.numRows(), 100);
+  assert.equal((await run(31)).table.numRows(), 31);
   assert.deepEqual(lab.built, before);
+  // From 32 steps on they are measured together, by shaders of their own.
+  await run(32);
+  const { pipelines } = lab.built;
+  assert.equal((await run(500)).table.numRows(), 500);
+  assert.equal(lab.built.pipelines, pipelines);
 });
 
 Deno.test("a sweep's sheet and plot say what they leave out, and are exported with its table", () =>
