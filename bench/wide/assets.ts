@@ -27,8 +27,9 @@ import { scramble } from "../../lib/support/statistics.ts";
 import type { Case } from "./case.ts";
 
 const SIDES = { unit: "texels a side", sizes: [2560, 8192] } as const;
-/** Float and compressed files of 8192² take too long to make. */
+/** Larger files of these kinds would take most of the run to make. */
 const SMALLER_SIDES = { unit: "texels a side", sizes: [1280, 4096] } as const;
+const FLOAT_SIDES = { unit: "texels a side", sizes: [640, 2048] } as const;
 const TRIANGLES = { unit: "triangles", sizes: [100_000, 1_000_000] } as const;
 const PROBES = { unit: "probes", sizes: [20_000, 200_000] } as const;
 
@@ -195,7 +196,7 @@ export const CASES: Case[] = [
   {
     name: "Load a model's 2048² PNG maps",
     unit: "maps",
-    sizes: [3, 30],
+    sizes: [2, 20],
     async prepare(count, lab, folder) {
       const maps = Array(count).fill(await encodeTexture(texture("rgba8unorm", 2048), "png"));
       const path = await modelFile(folder, 200, { maps });
@@ -205,7 +206,7 @@ export const CASES: Case[] = [
   {
     name: "Save materials with 1024² maps",
     unit: "maps",
-    sizes: [3, 30],
+    sizes: [2, 20],
     async prepare(count, lab, folder) {
       const maps = Array(count).fill(await encodeTexture(texture("rgba8unorm", 4), "png"));
       const bare = await lab.load(await modelFile(folder, 200, { maps }), { guess: false });
@@ -247,7 +248,7 @@ export const CASES: Case[] = [
   reading("WebP", SMALLER_SIDES, (side) => encodeWebp(imageData(picture(side)), { method: 0 })),
   reading("TGA", SIDES, (side) => tga(picture(side))),
   reading("DDS", SIDES, (side) => encodeTexture(texture("rgba8unorm", side), "dds")),
-  reading("EXR", SMALLER_SIDES, (side) => encodeTexture(texture("rgba16float", side), "exr")),
+  reading("EXR", FLOAT_SIDES, (side) => encodeTexture(texture("rgba16float", side), "exr")),
   {
     name: "Make mips of half floats",
     ...SMALLER_SIDES,
@@ -257,14 +258,14 @@ export const CASES: Case[] = [
     },
   },
   converting("rgba8unorm", "rgba16float", SIDES),
-  converting("rgba8unorm", "bc5-rg-unorm", SIDES),
-  converting("rgba16float", "bc6h-rgb-ufloat", SMALLER_SIDES),
+  converting("rgba8unorm", "bc5-rg-unorm", SMALLER_SIDES),
+  converting("rgba16float", "bc6h-rgb-ufloat", FLOAT_SIDES),
   writing("png", "rgba8unorm", SIDES),
-  writing("exr", "rgba16float", SMALLER_SIDES),
+  writing("exr", "rgba16float", FLOAT_SIDES),
   {
     name: "Prefilter a cube",
     unit: "texels a side",
-    sizes: [128, 512],
+    sizes: [64, 256],
     prepare(side) {
       const cube = stackTextures(Array(6).fill(texture("rgba16float", side)), "cube");
       return () => prefilterCube(cube);

@@ -90,11 +90,17 @@ function encodeRows(
     for (let y = 0; y < height; y += block, at += size) {
       const rows = Math.min(block, height - y);
       const linear = rowsOf(layer, y, rows);
-      const stored = view === "srgb" ? linear.map((x, i) => i % 4 < 3 ? encodeSrgb(x) : x) : linear;
+      const stored = view === "srgb" ? encodedColors(linear) : linear;
       encode(stored, width, rows, data.subarray(at, at + size));
     }
   }
   return { width, height, data };
+}
+
+function encodedColors(linear: Float32Array): Float32Array {
+  const texels = linear.slice();
+  for (let i = 0; i < texels.length; i++) if (i % 4 < 3) texels[i] = encodeSrgb(texels[i]);
+  return texels;
 }
 
 /** One mip of one layer, shrunk. A row of blocks is decoded when it is reached, and then dropped. */

@@ -68,7 +68,7 @@ function decodeField(
   texels: Float32Array,
 ): void {
   const view = new DataView(band.buffer, band.byteOffset, band.byteLength);
-  const values = valuesOf(numeric, Math.min(bits, 16));
+  const values = bits <= 16 ? valuesOf(numeric, bits) : [];
   const end = texels.length, step = stride >> 3;
   let to = 0, at = offset >> 3;
   if (bits === 8) {
