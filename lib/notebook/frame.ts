@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { dirname, extname } from "node:path";
 
 import { encodePng } from "../assets/files/png.ts";
@@ -7,14 +8,15 @@ import type { Texture } from "../assets/texture.ts";
 import { convertTexture, textureOf } from "../assets/texture_tools.ts";
 import { type Figure, FIGURE_SUPERSAMPLE } from "../figures/figure.ts";
 import { frameFigure, type FrameFigureOptions } from "../figures/frame_figure.ts";
-import { type Table, tableOf } from "../figures/tables.ts";
+import { type Table, tableOf, tableOfCells } from "../figures/tables.ts";
 import { termFigure, type TermFigureOptions } from "../figures/term_figure.ts";
 import { applyChanges } from "../scene/apply.ts";
 import type { Change } from "../scene/change.ts";
 import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
-import { countChangedPixels, draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { countChangedPixels } from "../study/changed_pixels.ts";
+import { draw, type Drawing, haveIdenticalInputs, haveSameSize } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
 import {
@@ -137,10 +139,7 @@ export class Frame implements Drawing {
     if (this.#before.wasDrawn && !haveIdenticalInputs(before, after)) {
       notes.push("The change redrew visibility, so inputs are not identical.");
     }
-    if (
-      before.display === after.display &&
-      await countChangedPixels(this.#readings, before, after) === 0
-    ) {
+    if (before.display === after.display && await areAlike(this.#readings, after, before)) {
       notes.push("The change alters no pixel.");
     }
     return notes;
@@ -271,14 +270,14 @@ export class Frame implements Drawing {
     names?: string | readonly string[],
     options?: ProbeOptions,
   ): Promise<Table> {
-    const rows = await probe(
+    const cells = await probe(
       this.#readings,
       this.scene,
       points,
       names === undefined ? names : [names].flat(),
       options,
     );
-    return tableOf(rows, {
+    return tableOfCells(cells, {
       caption: "Terms as the shader holds them, from the GPU and from the twin.",
       domain: "raw",
       sources: { frame: this },
@@ -390,6 +389,14 @@ export class Frame implements Drawing {
   [Symbol.for("Deno.customInspect")](): string {
     return `Frame ${this.id} (${this.scene.size.join("×")}${this.valid ? "" : ", invalid"})`;
   }
+}
+
+/** Whether every pixel is the same. Pictures show nearly any change, in a quarter of the bytes. */
+async function areAlike(readings: Readings, a: Scene, b: Scene): Promise<boolean> {
+  if (!haveSameSize(a, b)) return false;
+  const pictures = await Promise.all([a, b].map((one) => readings.renderer.readPicture(one, 1)));
+  return Buffer.compare(pictures[0].data, pictures[1].data) === 0 &&
+    await countChangedPixels(readings, a, b) === 0;
 }
 
 export function frameOf(given: Frame, action: string): Frame {

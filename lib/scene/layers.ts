@@ -28,20 +28,15 @@ export function stackLayers(
   blended: BlendedFragments,
 ): Layers {
   const starts = new Uint32Array(opaque.length + 1);
-  for (const pixel of blended.pixels) starts[pixel + 1]++;
-  for (let pixel = 0; pixel < opaque.length; pixel++) {
-    starts[pixel + 1] += starts[pixel] + (opaque[pixel] === NO_FACE ? 0 : 1);
-  }
-  const faces = new Uint32Array(starts[opaque.length]);
+  blended.pixels.forEach((pixel) => starts[pixel + 1]++);
+  const room = new Uint32Array(opaque.length + blended.pixels.length);
+  const faces = room.slice(0, layOpaque(opaque, starts, room));
   const depths = new Float32Array(faces.length).fill(-Infinity);
-  const ends = starts.slice();
-  for (let pixel = 0; pixel < opaque.length; pixel++) {
-    if (opaque[pixel] !== NO_FACE) faces[ends[pixel]++] = opaque[pixel];
-  }
+  const laid = new Uint32Array(opaque.length);
 
   blended.pixels.forEach((pixel, i) => {
-    const [face, depth] = [blended.faces[i], Math.fround(blended.depths[i])];
-    let at = ends[pixel]++;
+    const face = blended.faces[i], depth = Math.fround(blended.depths[i]);
+    let at = starts[pixel] + (opaque[pixel] === NO_FACE ? 0 : 1) + laid[pixel]++;
     for (
       ;
       at > starts[pixel] &&
@@ -55,6 +50,25 @@ export function stackLayers(
     depths[at] = depth;
   });
   return { width, height, starts, faces };
+}
+
+/** Turns each pixel's count of blended faces into its end, with its opaque face first. Gives the total. */
+function layOpaque(opaque: Uint32Array, starts: Uint32Array, faces: Uint32Array): number {
+  let at = 0;
+  for (let pixel = 0; pixel < opaque.length; pixel++) {
+    if (opaque[pixel] !== NO_FACE) faces[at++] = opaque[pixel];
+    starts[pixel + 1] = at += starts[pixel + 1];
+  }
+  return at;
+}
+
+/** The indices of the pixels that have any face, in reading order. */
+export function coveredPixels({ width, height, starts }: Layers): number[] {
+  const covered: number[] = [];
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    if (starts[pixel] < starts[pixel + 1]) covered.push(pixel);
+  }
+  return covered;
 }
 
 /** The faces over one pixel, from the back. */

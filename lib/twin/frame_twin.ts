@@ -3,44 +3,51 @@ import { TARGET_NAMES } from "../scene/drawn_textures.ts";
 import { type FramePlan, partOfTriangle, type Run, sharedPass } from "../scene/frame_plan.ts";
 import type { Layers } from "../scene/layers.ts";
 import { blendingOf, isBlended } from "../scene/render_state.ts";
-import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
-import type { Bindings } from "../wgsl/link.ts";
-import type { Program } from "../wgsl/program.ts";
+import type { Readout, Samples } from "../wgsl/readout.ts";
+import { type Bindings, resourcesOf } from "../wgsl/link.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
 import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
-import { TappedMaterial } from "./tapped_material.ts";
+import { TappedMaterial, type TermReader } from "./tapped_material.ts";
 import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
-import type { Watcher } from "./lookup.ts";
+import { idleWatcher, type Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 import { narrowTarget } from "../scene/target.ts";
 
 /** A frame on the CPU. It poses, rasterises and shades by itself; only the maps that the frame draws are lent. */
 export class FrameTwin {
   /** It sees every lookup of every material. */
-  readonly watcher: Watcher = { caveats: 0 };
+  readonly watcher: Watcher = idleWatcher();
   /** The lent targets, in their order. Empty if there are none. */
   readonly gBuffer: readonly unknown[];
   readonly #bindings: Bindings;
-  readonly #twins = new Map<string, Twin>();
+  /** By run, or for those that need no material, by whether they see displaced vertices. */
+  readonly #twins = new Map<Run | boolean, Map<string, Twin>>();
+  readonly #runOfPart: Run[] = [];
+  #displaced: unknown;
 
   constructor(
     readonly plan: FramePlan,
     lent: Bindings,
     readonly options: TwinOptions = {},
   ) {
+    for (const run of plan.runs) for (const part of run.parts) this.#runOfPart[part] = run;
     this.gBuffer = TARGET_NAMES.flatMap((name) => lent[`${name}Map`] ?? []);
+    this.#displaced = lent.vertices;
     this.#bindings = {
       ...plan.bindings,
       ...lent,
-      vertices: lent.vertices ?? displacedVertices(plan, options),
       undisplaced: lent.undisplaced ?? posedVertices(plan, options),
       stored: narrowTarget(plan.scene.target),
     };
   }
 
-  /** The twin of a function that needs no material, such as `surface::barycentricsAt`. */
-  shared(entry: string): Twin {
-    return this.#twin(entry, () => sharedPass(this.plan.scene, entry), {});
+  /**
+   * The twin of a function that needs no material, such as `surface::barycentricsAt`. If it is for
+   * one triangle, which no material displaces, no vertex is displaced for it.
+   */
+  shared(entry: string, triangle?: number): Twin {
+    const isMoved = triangle === undefined || this.runOf(2 * triangle)?.displacement !== undefined;
+    return this.#twin(isMoved, entry);
   }
 
   /** Which faces each pixel shows, worked out without the GPU. A watch's pixels come as one row. */
@@ -58,7 +65,8 @@ export class FrameTwin {
     for (let pixel = 0; pixel < width * height; pixel++) {
       if (starts[pixel] === starts[pixel + 1]) continue;
       this.watcher.caveats = 0;
-      data.set(this.store(shadePixel(pixel)), pixel * 4);
+      const color = this.store(shadePixel(pixel));
+      for (let k = 0; k < 4; k++) data[4 * pixel + k] = color[k];
       caveats[pixel] = this.watcher.caveats;
     }
     return { width, height, data, caveats };
@@ -86,7 +94,11 @@ export class FrameTwin {
     const [fragment, pair] = [new Float64Array(4), new Float64Array(9)];
     const [color, shaded] = [pair.subarray(0, 4), pair.subarray(4, 8)];
     return (pixel) => {
-      color.fill(0);
+      color[0] =
+        color[1] =
+        color[2] =
+        color[3] =
+          0;
       for (let layer = starts[pixel]; layer < starts[pixel + 1]; layer++) {
         const part = partOfTriangle(this.plan.geometry, faces[layer] >>> 1);
         const { twin, isLayer, blending } = shaders[part] ??= shaderOf(faces[layer]);
@@ -105,18 +117,18 @@ export class FrameTwin {
   /** One fragment's colour and coverage, as its material gives them. */
   shadeFragment(face: number, x: number, y: number): number[] {
     const run = this.runOf(face);
-    const fragment = Float64Array.of(face, x + 0.5, y + 0.5, Number(run.state.alpha !== "opaque"));
-    return [...this.material(run, "shade::shadeFragment").batch(fragment)];
+    return this.material(run, "shade::shadeFragment")
+      .scalars(face, x + 0.5, y + 0.5, Number(run.state.alpha !== "opaque"));
   }
 
   /** Runs again what a fragment's material does before shading it, so that a watcher sees that. */
   prepareFragment(face: number, x: number, y: number): void {
     const run = this.runOf(face);
     if (run.displacement) {
-      this.material(run, "displace::displaceNearest")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "displace::displaceNearest").scalars(face, x + 0.5, y + 0.5);
     }
     if (run.shader.roles.includes("targets")) {
-      this.material(run, "targets::texelOf")(face, [x + 0.5, y + 0.5]);
+      this.material(run, "targets::texelOf").scalars(face, x + 0.5, y + 0.5);
     }
   }
 
@@ -157,39 +169,44 @@ export class FrameTwin {
     }
   }
 
-  /** Reads terms of one run's material, as `readTermsOnGpu` does. */
-  readTerms(
-    run: Run,
-    readouts: readonly Readout[],
-    samples: Samples,
-  ): ReadoutValues[] {
+  /** Reads terms of one run's material. */
+  termReader(run: Run, readouts: readonly Readout[], samples: Samples): TermReader {
     return new TappedMaterial(run.shader, this.inputsOf(run), this.options, this.watcher)
-      .readTerms(readouts, samples);
+      .readerOf(readouts, samples);
   }
 
   /** All that is bound for a run, by name. */
   inputsOf(run: Run): Bindings {
-    return { ...this.#bindings, ...run.bindings };
+    const isMoved = run.displacement !== undefined || run.shader.reads.includes("vertices");
+    return { ...this.#inputs(isMoved), ...run.bindings };
+  }
+
+  /** Displacing takes long, and few points lie on an outline, so it waits until it is needed. */
+  #inputs(isMoved: boolean): Bindings {
+    const vertices = isMoved
+      ? this.#displaced ??= displacedVertices(this.plan, this.options)
+      : this.#bindings.undisplaced;
+    return { ...this.#bindings, vertices };
   }
 
   runOf(face: number): Run {
-    const part = partOfTriangle(this.plan.geometry, face >>> 1);
-    return this.plan.runs.find(({ parts }) => parts.includes(part))!;
+    return this.#runOfPart[partOfTriangle(this.plan.geometry, face >>> 1)];
   }
 
   /** The twin of a pass's function for one run, such as `raster::passesAlphaTest`. */
   material(run: Run, entry: string): Twin {
-    return this.#twin(`${entry} ${run.firstTriangle}`, () => run.shader.pass(entry), run.bindings);
+    return this.#twin(run, entry);
   }
 
-  #twin(key: string, program: () => Program, own: Bindings): Twin {
-    if (!this.#twins.has(key)) {
-      const { precision, sampling } = this.options;
-      this.#twins.set(
-        key,
-        twinOf(program(), precision)({ ...this.#bindings, ...own }, sampling, this.watcher),
-      );
-    }
-    return this.#twins.get(key)!;
+  #twin(owner: Run | boolean, entry: string): Twin {
+    const twins = this.#twins.getOrInsertComputed(owner, () => new Map());
+    return twins.getOrInsertComputed(entry, () => {
+      const isShared = typeof owner === "boolean";
+      const program = isShared ? sharedPass(this.plan.scene, entry) : owner.shader.pass(entry);
+      const bindings = isShared
+        ? this.#inputs(owner && resourcesOf(program).some(({ name }) => name === "vertices"))
+        : this.inputsOf(owner);
+      return twinOf(program, this.options.precision)(bindings, this.options.sampling, this.watcher);
+    });
   }
 }
