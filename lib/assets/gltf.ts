@@ -90,7 +90,7 @@ async function readModel(path: string): Promise<Model> {
     meshes,
     materials: usesDefault ? [...materials, { isDefault: true }] : materials,
     skins,
-    animations: readAnimations(root, indices),
+    animations: readAnimations({ root, json }, indices),
   });
   return { ...model, head: indices.get(root.listNodes()[vrm.head!]), notes };
 }

@@ -12,22 +12,23 @@ function morphCountOf(node: gltf.Node): number {
 
 /** A document's animations of nodes and morph weights. `indices` gives each node's place in the model. */
 export function readAnimations(
-  root: gltf.Root,
+  { root, json }: { root: gltf.Root; json: gltf.GLTF.IGLTF },
   indices: ReadonlyMap<gltf.Node, number>,
 ): Animation[] {
   const unique = uniqueNamer();
-  return root.listAnimations().map((animation, index) => {
-    const name = unique(animation.getName() || `animation ${index}`);
-    const tracks = animation.listChannels().flatMap((channel): Track[] => {
-      const [node, sampler] = [channel.getTargetNode(), channel.getSampler()!];
+  const [nodes, accessors] = [root.listNodes(), root.listAccessors()];
+  return (json.animations ?? []).map((animation, index) => {
+    const name = unique(animation.name || `animation ${index}`);
+    const tracks = (animation.channels ?? []).flatMap((channel): Track[] => {
+      const [node, sampler] = [nodes[channel.target.node!], animation.samplers[channel.sampler]];
       // One with no node animates something else, through an extension.
       if (!node) return [];
       const track = {
         node: indices.get(node)!,
-        property: channel.getTargetPath()!,
-        interpolation: sampler.getInterpolation(),
-        times: floatsOf(sampler.getInput()!),
-        values: floatsOf(sampler.getOutput()!),
+        property: channel.target.path,
+        interpolation: sampler.interpolation ?? "LINEAR",
+        times: floatsOf(accessors[sampler.input]),
+        values: floatsOf(accessors[sampler.output]),
       };
       const keys = track.times.length * (track.interpolation === "CUBICSPLINE" ? 3 : 1);
       const width = WIDTHS[track.property] ?? morphCountOf(node);

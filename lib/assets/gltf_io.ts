@@ -106,7 +106,9 @@ export async function openGltf(
   for (const [name, load] of Object.entries(DECODERS)) {
     if (extensionsUsed.includes(name)) io.registerDependencies(await load());
   }
-  // The library would refuse a required extension that is read without it.
-  const document = await io.readJSON({ ...file, json: { ...file.json, extensionsRequired: [] } });
+  // The library would refuse a required extension that is read without it. Animations are read
+  // from the JSON, since it is slow to link their thousands of channels.
+  const json = { ...file.json, extensionsRequired: [], animations: [] };
+  const document = await io.readJSON({ ...file, json });
   return { root: document.getRoot(), json: file.json };
 }

@@ -28,7 +28,6 @@ export const aq: typeof arquero = onFirstUse(() => require("arquero"));
 export const linkedom: typeof import("linkedom") = onFirstUse(() => require("linkedom"));
 
 /** A value cannot carry its module's types, so these are named again. */
-// deno-lint-ignore no-namespace
 export declare namespace Plot {
   type ColorScheme = plot.ColorScheme;
   type Markish = plot.Markish;
