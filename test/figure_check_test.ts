@@ -251,10 +251,11 @@ Deno.test("a set stays its notebook's, awaited or not, from any folder of the pr
     );
   }));
 
-Deno.test("notebooks run side by side, the largest first, and are reported in order", () =>
+Deno.test("notebooks run side by side, the longest first, and are reported in order", () =>
   inTempFolder(async (folder) => {
     const paths = [1, 4, 3, 2].map((size) => {
-      Deno.writeFileSync(`${folder}/${size}`, new Uint8Array(size));
+      const cells = [{ cell_type: "code", source: "0".repeat(size) }];
+      Deno.writeTextFileSync(`${folder}/${size}`, JSON.stringify({ cells }));
       return `${folder}/${size}`;
     });
     const runAll = async (jobs: number, failing?: string) => {

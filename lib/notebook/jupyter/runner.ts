@@ -26,6 +26,17 @@ export interface RunOptions {
   readonly onCell?: (index: number, count: number) => void;
 }
 
+export function readNotebook(path: string): Notebook {
+  let notebook: Notebook;
+  try {
+    notebook = JSON.parse(Deno.readTextFileSync(path));
+  } catch (cause) {
+    throw new Error(`Cannot read the notebook ${path}: ${messageOf(cause)}`, { cause });
+  }
+  checked(NOTEBOOK, notebook, `read the notebook ${path}`);
+  return notebook;
+}
+
 /**
  * Runs a notebook's cells in a fresh kernel, in its own folder, and gives it back with outputs.
  * Cells import what the project in the current folder does.
@@ -34,13 +45,7 @@ export async function runNotebook(
   path: string,
   { env = {}, onCell, onFailure }: RunOptions = {},
 ): Promise<Notebook> {
-  let notebook: Notebook;
-  try {
-    notebook = JSON.parse(await Deno.readTextFile(path));
-  } catch (cause) {
-    throw new Error(`Cannot read the notebook ${path}: ${messageOf(cause)}`, { cause });
-  }
-  checked(NOTEBOOK, notebook, `read the notebook ${path}`);
+  const notebook = readNotebook(path);
   const cells = notebook.cells.filter(({ cell_type }) => cell_type === "code");
 
   const messages: Message[] = [];

@@ -2,15 +2,26 @@
 
 import { availableParallelism } from "node:os";
 import { availableMemory } from "node:process";
+import { readNotebook } from "./runner.ts";
 
 const KERNEL_BYTES = 2 ** 31;
-/** Each kernel has its own cache on the GPU, whose memory cannot be asked for. */
-const MOST_KERNELS = 8;
+/** A GPU's memory cannot be asked for. It is taken to hold a few kernels, or to be an eighth of ours. */
+const GPU_ROOM = { kernels: 4, share: 1 / 8, bytesEach: 2 ** 30 };
 
 /** How many kernels this machine has the cores and the free memory for. */
 export function roomForKernels(): number {
-  const fitting = Math.floor(availableMemory() / KERNEL_BYTES);
-  return Math.max(1, Math.min(availableParallelism(), fitting, MOST_KERNELS));
+  const free = availableMemory();
+  const onGpu = Math.max(GPU_ROOM.kernels, free * GPU_ROOM.share / GPU_ROOM.bytesEach);
+  return Math.max(1, Math.floor(Math.min(availableParallelism(), free / KERNEL_BYTES, onGpu)));
+}
+
+/** A slow notebook should not start last, and the length of its code is a rough guide. */
+function longestFirst(paths: readonly string[]): string[] {
+  const lengthOf = (path: string): number =>
+    readNotebook(path).cells.filter(({ cell_type }) => cell_type === "code")
+      .flatMap(({ source }) => source).join("").length;
+  return paths.map((path) => ({ path, length: lengthOf(path) }))
+    .sort((a, b) => b.length - a.length).map(({ path }) => path);
 }
 
 /**
@@ -25,9 +36,7 @@ export async function* sideBySide<T>(
   const outcomes = new Map(
     paths.map((path) => [path, Promise.withResolvers<PromiseSettledResult<T> | undefined>()]),
   );
-  // A long notebook must not start last, and its stored outputs are a fair guide to its length.
-  const sizeOf = (path: string): number => Deno.statSync(path).size;
-  const waiting = jobs > 1 ? paths.toSorted((a, b) => sizeOf(b) - sizeOf(a)) : [...paths];
+  const waiting = jobs > 1 ? longestFirst(paths) : [...paths];
   const dropWaiting = (): void => {
     for (const path of waiting.splice(0)) outcomes.get(path)!.resolve(undefined);
   };
