@@ -65,7 +65,7 @@ export async function cropFigure(
   }
   const { scene: baseline } = data.baseline;
   const reference = await referenceView(readings, data.reference, baseline);
-  const start = luminanceReader(baseline, await readings.linear(baseline));
+  const start = luminanceReader(baseline, await readings.renderer.readLinear(baseline));
   const stops = (x: number, y: number): number =>
     Math.log2(start(x, y) / reference.luminanceAt(x, y));
 

@@ -39,7 +39,7 @@ export async function referenceView(
   return {
     title: "Reference",
     supersample: FIGURE_SUPERSAMPLE,
-    luminanceAt: luminanceReader(scene, await readings.linear(scene)),
+    luminanceAt: luminanceReader(scene, await readings.renderer.readLinear(scene)),
     async crop(box) {
       const image = await framePicture(readings.renderer, scene, FIGURE_SUPERSAMPLE);
       return { crop: cropped(image, box), original: { image, box } };
