@@ -11,6 +11,13 @@ export interface Readback {
   bytes: ArrayBuffer;
 }
 
+/** Where the GPU has written a dispatch's counts of workgroups, and the most that they can be. */
+export interface Counts {
+  readonly buffer: GPUBuffer;
+  readonly offset: number;
+  readonly most: number;
+}
+
 /** What a batch records with. */
 export interface Tools {
   readonly device: GPUDevice;
@@ -57,11 +64,11 @@ export class Batch {
     this.#prepareDispatch(program, bindings).dispatchWorkgroups(groupsX, groupsY);
   }
 
-  /** The same, over as many workgroups as the GPU has written to a buffer, or over the most that those can be. */
+  /** The same, for a program whose surplus invocations do nothing. */
   dispatchCounted(
     program: Program,
     bindings: readonly Bindings[],
-    { buffer, offset, most }: { buffer: GPUBuffer; offset: number; most: number },
+    { buffer, offset, most }: Counts,
   ): void {
     const pass = this.#prepareDispatch(program, bindings);
     // Hardware ends an idle workgroup at no cost, and each indirect count has to be validated.

@@ -9,13 +9,14 @@ import { SmallReadbacks, StagingBuffers } from "./staging.ts";
 
 /** How `openLab` uses the adapter. */
 export interface GpuOptions {
-  /** How many bytes of GPU memory to keep between renders. */
+  /** How many bytes of GPU memory to keep between renders. By default, 256 MiB to 1 GiB, by the frames' size. */
   readonly memoryBudget?: number;
   /** False leaves BC textures and float32 filtering unused, as on an adapter that lacks them. */
   readonly optionalFeatures?: boolean;
 }
 
-const DEFAULT_MEMORY_BUDGET = 512 * 2 ** 20;
+/** By default the budget holds a few of the largest frames drawn. In software, it is the process's own memory. */
+const BUDGET = { software: 256 * 2 ** 20, hardware: 512 * 2 ** 20, most: 2 ** 30, perPixel: 128 };
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
 /** They let textures upload as they are. Nothing needs them. */
@@ -30,10 +31,14 @@ export class Gpu implements Tools {
   smallReadbacks!: SmallReadbacks;
   #lastSubmission!: Promise<void>;
 
-  private constructor(readonly device: GPUDevice, readonly adapter: string, memoryBudget: number) {
+  private constructor(
+    readonly device: GPUDevice,
+    readonly adapter: string,
+    private readonly memoryBudget?: number,
+  ) {
     this.pipelines = new Pipelines(device);
     this.staging = new StagingBuffers(device);
-    this.#begin(memoryBudget);
+    this.#begin(memoryBudget ?? (this.isSoftware ? BUDGET.software : BUDGET.hardware));
     Gpu.#followCells(new WeakRef(this));
   }
 
@@ -60,7 +65,7 @@ export class Gpu implements Tools {
   }
 
   static async open(
-    { memoryBudget = DEFAULT_MEMORY_BUDGET, optionalFeatures = true }: GpuOptions = {},
+    { memoryBudget, optionalFeatures = true }: GpuOptions = {},
   ): Promise<Gpu> {
     const adapter = await requestAdapter();
     const requiredFeatures = FEATURES.filter((name) =>
@@ -75,6 +80,12 @@ export class Gpu implements Tools {
 
   get isSoftware(): boolean {
     return this.adapter.endsWith(IN_SOFTWARE);
+  }
+
+  /** Raises a default budget for frames of so many pixels. */
+  expectFrames(pixels: number): void {
+    const wanted = Math.min(BUDGET.perPixel * pixels, BUDGET.most);
+    this.cache.budget = this.memoryBudget ?? Math.max(this.cache.budget, wanted);
   }
 
   /** How its sampler weighs texels. Direct3D asks hardware for 8 bits, and hardware gives no more. */

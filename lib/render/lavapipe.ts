@@ -1,8 +1,10 @@
+import { existsSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { CONDA_TOOLS, CondaEnvironment, findProgram, succeeds } from "../support/conda.ts";
 
 const DRIVER = new CondaEnvironment("lavapipe", ["mesa-lavapipe", "libvulkan-loader"]);
 const APT_PACKAGES = ["mesa-vulkan-drivers", "libvulkan1"];
+const [SHARED_MEMORY, LEAST_FREE_BYTES] = ["/dev/shm", 8 * 2 ** 30];
 
 /** One way of getting the software driver. It resolves to false if it failed. */
 export interface Installer {
@@ -23,8 +25,19 @@ export function useCachedLavapipe(): boolean {
     "VK_DRIVER_FILES",
     join(DRIVER.folder, "share/vulkan/icd.d", `lvp_icd.${Deno.build.arch}.json`),
   );
+  // This build keeps GPU memory in a file in that folder, or else on disk, which is far slower.
+  if (!Deno.env.has("XDG_RUNTIME_DIR") && hasRoom(SHARED_MEMORY)) {
+    Deno.env.set("XDG_RUNTIME_DIR", SHARED_MEMORY);
+  }
   loader ??= Deno.dlopen(loaderPath(), {});
   return true;
+}
+
+/** A container's may be tiny, and running out would end the process. */
+function hasRoom(folder: string): boolean {
+  if (!existsSync(folder)) return false;
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize >= LEAST_FREE_BYTES;
 }
 
 /** What another program needs, beyond this one's variables, to use the same driver. */

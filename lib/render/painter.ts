@@ -4,7 +4,7 @@ import type { Scene } from "../scene/scene.ts";
 import { hashOf } from "../support/hash.ts";
 import type { RecentResults } from "../support/memo.ts";
 import type { Batch, Readback } from "./batch.ts";
-import { FIRST_TILING, type Region, regionsOf, roomierTiling, type Tiling } from "./regions.ts";
+import { firstTiling, type Region, regionsOf, roomierTiling, type Tiling } from "./regions.ts";
 import { shade, type Shading, store } from "./shading_pass.ts";
 import { drawVisibility, type Visibility } from "./visibility_pass.ts";
 
@@ -83,15 +83,16 @@ export class Painter {
 
   #attempt(scene: Scene): Attempt {
     if (!this.#attempts.has(scene)) {
+      const { side, capacity } = firstTiling(scene.size);
       const known = this.capacities.get(
         `${hashOf(scene.model)} ${scene.size}`,
-        () => ({ capacity: FIRST_TILING.capacity }),
+        () => ({ capacity }),
       );
       // The plan is left for the batch, so that the GPU draws one frame while the next is planned.
       const hasBlending = scene.parts.some(({ material: { state } }) =>
         state.visible && isBlended(state)
       );
-      const tiling = { ...FIRST_TILING, capacity: hasBlending ? known.capacity : 0 };
+      const tiling = { side, capacity: hasBlending ? known.capacity : 0 };
       this.#attempts.set(scene, { tiling, known, fragments: [], nonFinite: new Map() });
     }
     return this.#attempts.get(scene)!;

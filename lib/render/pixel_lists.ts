@@ -1,15 +1,16 @@
 import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { NO_FACE } from "../scene/layers.ts";
 import { isBlended } from "../scene/render_state.ts";
-import type { Batch } from "./batch.ts";
+import type { Batch, Counts } from "./batch.ts";
 import { hullOf } from "./rectangles.ts";
-import { clipTo } from "./regions.ts";
+import { clipTo, type Region } from "./regions.ts";
 import type { Visibility } from "./visibility_pass.ts";
 
-/** As in `bins.wgsl`, whose last bin is for no face. */
+/** As in `bins.wgsl`. */
 const BINS = 64;
+export const FRAGMENT_BIN = BINS - 1;
 const STRIP = 16;
-export const BIN_BYTES = 32;
+const BIN_BYTES = 32;
 
 /** A region's opaque pixels, sorted into bins by their run. */
 export interface PixelLists {
@@ -19,10 +20,19 @@ export interface PixelLists {
   readonly mostPixels: readonly number[];
 }
 
+/** A dispatch over one bin, in workgroups of 64. */
+export function countsOf(
+  { lists, mostPixels, region }: PixelLists & { region: Region },
+  bin: number,
+): Counts {
+  const most = bin === FRAGMENT_BIN ? region.capacity : mostPixels[bin];
+  return { buffer: lists, offset: BIN_BYTES * bin, most: Math.ceil(most / 64) };
+}
+
 export function listPixels(batch: Batch, plan: FramePlan, visibility: Visibility): PixelLists {
-  const { id, region, faces } = visibility;
+  const { id, region, faces, fragments } = visibility;
   const opaque = plan.runs.filter(({ state }) => !isBlended(state));
-  const share = Math.min(1, (BINS - 1) / opaque.length);
+  const share = Math.min(1, FRAGMENT_BIN / opaque.length);
   const bins = new Map(opaque.map((run, i) => [run, Math.floor(i * share)]));
   const binEnds = new Uint32Array(BINS).fill(NO_FACE);
   const boxes = opaque.map(({ bounds }) => clipTo(region, bounds));
@@ -49,6 +59,7 @@ export function listPixels(batch: Batch, plan: FramePlan, visibility: Visibility
       const bindings = [{
         region,
         faces: faces.view,
+        fragments,
         covered,
         binEnds,
         binCounts,

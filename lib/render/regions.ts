@@ -1,9 +1,10 @@
 import type { Size } from "../scene/camera.ts";
 import type { Rectangle } from "../scene/frame_plan.ts";
+import { roundUp } from "../wgsl/layout.ts";
 
 /** How a frame is cut up so that every buffer stays within WebGPU's default limits. */
 export interface Tiling {
-  /** The greatest side of a region. A multiple of every supersampling factor. */
+  /** The greatest side of a region. A multiple of `ANY_SUPERSAMPLING`. */
   readonly side: number;
   /** Room for blended fragments in each region. */
   readonly capacity: number;
@@ -17,11 +18,19 @@ export interface Region {
   readonly capacity: number;
 }
 
-export const FIRST_TILING: Tiling = { side: 2016, capacity: 2 ** 14 };
+const LARGEST_SIDE = 2016;
 
 /** With 2016² pixels, two colours for each of this many fragments just fit in 128 MiB. */
 const MAX_CAPACITY = 2 ** 21;
 const SMALLEST_SIDE = 252;
+/** Every supersampling factor divides it. */
+const ANY_SUPERSAMPLING = 12;
+
+/** It has room for a blended fragment over one pixel in eight, which most frames stay within. */
+export function firstTiling(size: Size): Tiling {
+  const [{ size: [width, height] }] = regionsOf(size, { side: LARGEST_SIDE, capacity: 0 });
+  return roomierTiling({ side: LARGEST_SIDE, capacity: 0 }, Math.max(width * height / 8, 2 ** 14));
+}
 
 /** A tiling with room for the fragments that overflowed another. */
 export function roomierTiling({ side }: Tiling, fragments: number): Tiling {
@@ -34,9 +43,13 @@ export function roomierTiling({ side }: Tiling, fragments: number): Tiling {
 
 export function regionsOf([width, height]: Size, { side, capacity }: Tiling): Region[] {
   const regions: Region[] = [];
-  for (let y = 0; y < height; y += side) {
-    for (let x = 0; x < width; x += side) {
-      const [w, h] = [Math.min(side, width - x), Math.min(side, height - y)];
+  // Regions of one size can use each other's memory.
+  const [across, down] = [width, height].map((whole) =>
+    roundUp(whole / Math.ceil(whole / side), ANY_SUPERSAMPLING)
+  );
+  for (let y = 0; y < height; y += down) {
+    for (let x = 0; x < width; x += across) {
+      const [w, h] = [Math.min(across, width - x), Math.min(down, height - y)];
       const crop = [width / w, height / h, (width - 2 * x - w) / w, (2 * y + h - height) / h];
       regions.push({ crop, origin: [x, y], size: [w, h], capacity });
     }

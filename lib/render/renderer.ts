@@ -34,6 +34,7 @@ export class Renderer {
 
   /** Draws a scene, and counts the fragments that are not finite. */
   async countNonFinite(scene: Scene): Promise<number> {
+    this.gpu.expectFrames(scene.size[0] * scene.size[1]);
     const { painter } = await this.paint((painter) => this.#drawRegions(painter, scene, () => {}));
     return painter.nonFiniteIn(scene);
   }
@@ -154,11 +155,11 @@ export class Renderer {
     scene: Scene,
     read: (batch: Batch, painted: Painted) => T,
   ): Promise<Drawn<T>[]> {
-    return Promise.all(
-      painter.regionsOf(scene).map((region) =>
-        this.gpu.run((batch) => ({ region, read: read(batch, painter.draw(batch, scene, region)) }))
-      ),
-    );
+    const draw = (region: Region): Promise<Drawn<T>> =>
+      this.gpu.run((batch) => ({ region, read: read(batch, painter.draw(batch, scene, region)) }));
+    // Memory that is freed stays in use until the GPU is done with it, and in software it is the process's.
+    const regions = painter.regionsOf(scene);
+    return this.gpu.isSoftware ? Array.fromAsync(regions, draw) : Promise.all(regions.map(draw));
   }
 }
 

@@ -28,19 +28,22 @@ interface Entry {
 
 const views = new WeakMap<GPUTexture, GPUTextureView>();
 
+/** Evicted objects may take this share of the budget more, since frames ask for the same shapes again. */
+const SPARE_SHARE = 1 / 8;
+
 /** GPU memory as a bounded cache: whatever is evicted is made again when it is next asked for. */
 export class ResourceCache {
   /** Least recently used first. */
   readonly #entries = new Map<string, Entry>();
-  /** Evicted objects, kept for a batch or two because frames ask for the same shapes again. */
-  #spares: Allocation[] = [];
+  /** Oldest first. */
+  readonly #spares: Allocation[] = [];
   #madeInBatch: string[] = [];
   #batch = 0;
   #bytes = 0;
 
-  constructor(private readonly device: GPUDevice, readonly budget: number) {}
+  constructor(private readonly device: GPUDevice, public budget: number) {}
 
-  /** What the entries hold. It exceeds the budget only by what one batch uses. */
+  /** What the entries hold. It exceeds the budget only by what two batches use. */
   get bytes(): number {
     return this.#bytes;
   }
@@ -66,9 +69,9 @@ export class ResourceCache {
       const value = make(this.#allocator(key.split(" ", 1)[0], allocations));
       this.#entries.set(key, { value, allocations, usedIn: this.#batch });
       this.#madeInBatch.push(key);
-      for (const { bytes } of allocations) this.#bytes += bytes;
       return value;
     } catch (error) {
+      this.#bytes -= bytesIn(allocations);
       for (const { resource } of allocations) resource.destroy();
       throw error;
     }
@@ -76,31 +79,55 @@ export class ResourceCache {
 
   /** Ends a batch. If it failed, nothing that it made can be trusted. */
   endBatch(succeeded: boolean): void {
-    const evicted: Allocation[] = [];
-    const evict = (key: string): void => {
-      const { allocations } = this.#entries.get(key)!;
-      this.#entries.delete(key);
-      for (const { bytes } of allocations) this.#bytes -= bytes;
-      evicted.push(...allocations);
-    };
-    if (!succeeded) this.#madeInBatch.forEach(evict);
+    if (!succeeded) this.#madeInBatch.forEach((key) => this.#evict(key));
     this.#madeInBatch = [];
-    for (const [key, { usedIn }] of this.#entries) {
-      if (this.#bytes <= this.budget || usedIn === this.#batch) break;
-      evict(key);
-    }
-    let room = succeeded ? this.budget / 4 : -1;
-    this.#spares = [...evicted, ...this.#spares].filter(({ bytes, resource }) => {
-      if ((room -= bytes) < 0) resource.destroy();
-      return room >= 0;
-    });
+    this.#evictDownTo(this.budget, this.#batch);
+    this.#trimSpares(succeeded ? this.budget * (1 + SPARE_SHARE) : 0);
     this.#batch++;
   }
 
   /** Frees everything. */
   destroy(): void {
-    const held = [...this.#entries.values()].flatMap(({ allocations }) => allocations);
-    for (const { resource } of [...held, ...this.#spares]) resource.destroy();
+    for (const key of this.#entries.keys()) this.#evict(key);
+    this.#trimSpares(0);
+  }
+
+  #evict(key: string): void {
+    const { allocations } = this.#entries.get(key)!;
+    this.#entries.delete(key);
+    this.#bytes -= bytesIn(allocations);
+    this.#spares.push(...allocations);
+  }
+
+  /** Evicts nothing that has been used since a batch. */
+  #evictDownTo(bytes: number, batch: number): void {
+    for (const [key, { usedIn }] of this.#entries) {
+      if (this.#bytes <= bytes || usedIn >= batch) break;
+      this.#evict(key);
+    }
+  }
+
+  /** Frees spares until they and the entries take no more than this. */
+  #trimSpares(bytes: number): void {
+    let excess = this.#bytes + bytesIn(this.#spares) - bytes;
+    while (excess > 0 && this.#spares.length > 0) {
+      const spare = this.#spares.shift()!;
+      spare.resource.destroy();
+      excess -= spare.bytes;
+    }
+  }
+
+  /** Room is made first, so that the driver can use the same memory again. */
+  #take(shape: string, bytes: number, create: () => Allocation["resource"]): Allocation {
+    // What the last batch used, this one may be about to ask for.
+    this.#evictDownTo(this.budget - bytes, this.#batch - 1);
+    const index = this.#spares.findIndex((spare) => spare.shape === shape);
+    if (index < 0) this.#trimSpares(this.budget * (1 + SPARE_SHARE) - bytes);
+    const allocation = index < 0
+      ? { shape, bytes, resource: create() }
+      : this.#spares.splice(index, 1)[0];
+    this.#bytes += bytes;
+    return allocation;
   }
 
   /** A spare serves only the same purpose again, so that the same bind groups keep coming round. */
@@ -110,13 +137,8 @@ export class ResourceCache {
       bytes: number,
       create: () => R,
     ): R => {
-      const shape = `${kind} ${allocations.length} ${form}`;
-      const index = this.#spares.findIndex((spare) => spare.shape === shape);
-      const allocation = index < 0
-        ? { shape, bytes, resource: create() }
-        : this.#spares.splice(index, 1)[0];
-      allocations.push(allocation);
-      return allocation.resource as R;
+      allocations.push(this.#take(`${kind} ${allocations.length} ${form}`, bytes, create));
+      return allocations.at(-1)!.resource as R;
     };
     const { STORAGE, INDEX, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = STORAGE | INDEX | INDIRECT | COPY_SRC | COPY_DST;
@@ -143,4 +165,8 @@ export class ResourceCache {
       },
     };
   }
+}
+
+function bytesIn(allocations: readonly Allocation[]): number {
+  return allocations.reduce((sum, { bytes }) => sum + bytes, 0);
 }

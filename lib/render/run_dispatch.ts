@@ -2,7 +2,7 @@ import type { Run } from "../scene/frame_plan.ts";
 import { isBlended } from "../scene/render_state.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Batch } from "./batch.ts";
-import { BIN_BYTES, type PixelLists } from "./pixel_lists.ts";
+import { countsOf, FRAGMENT_BIN, type PixelLists } from "./pixel_lists.ts";
 import { clipTo, type Region } from "./regions.ts";
 
 /** The `run` uniform of the shaders. */
@@ -28,15 +28,11 @@ export function dispatchRun(
 ): void {
   const box = clipTo(shared.region, run.bounds);
   if (!box) return;
-  const bin = shared.bins.get(run);
+  const bin = shared.bins.get(run) ?? FRAGMENT_BIN;
   const program = run.shader.pass(entry);
   const all = [shared, run.bindings, { run: runUniform(run, bin, [box.x, box.y]) }];
   if (!isNeeded) batch.skip(program, all);
   else if (over === "bounds") {
     batch.dispatch(program, all, Math.ceil(box.width / 8), Math.ceil(box.height / 8));
-  } else if (bin === undefined) batch.dispatch(program, all, shared.region.capacity / 64);
-  else {
-    const most = Math.ceil(shared.mostPixels[bin] / 64);
-    batch.dispatchCounted(program, all, { buffer: shared.lists, offset: BIN_BYTES * bin, most });
-  }
+  } else batch.dispatchCounted(program, all, countsOf(shared, bin));
 }

@@ -4,7 +4,7 @@ import type { Scene } from "../scene/scene.ts";
 import { narrowTarget } from "../scene/target.ts";
 import { digest } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
-import { listPixels } from "./pixel_lists.ts";
+import { countsOf, FRAGMENT_BIN, listPixels } from "./pixel_lists.ts";
 import type { Region } from "./regions.ts";
 import { dispatchRun } from "./run_dispatch.ts";
 import { displacedVertices, shadingInputs } from "./shared_inputs.ts";
@@ -101,7 +101,7 @@ function shadeRuns(
   }
   if (region.capacity > 0) {
     const composite = sharedPass(plan.scene, "passes::composite::composite");
-    batch.dispatch(composite, [shared], region.capacity / 64);
+    batch.dispatchCounted(composite, [shared], countsOf(shared, FRAGMENT_BIN));
   }
 }
 

@@ -12,7 +12,7 @@ import { aligned, overlapOf, wholeOf } from "../rectangles.ts";
 
 /** As in `tile.wgsl`. */
 export const BLOCK = 8;
-/** With the widest filter's margin, FLIP's rows of a tile still fit in 128 MiB. */
+/** With the widest filter's margin, a tile's colours still fit in 128 MiB. */
 const TILE_SIDE = 1920;
 
 /** Tiles are made of whole blocks, so the last may overhang the image. */

@@ -35,6 +35,8 @@ const BLUE_YELLOW = [{ a: 34.1, b: 0.04 }, { a: 13.5, b: 0.025 }];
 /** The width of the eye's edge detector, in degrees. */
 const FEATURE_WIDTH = 0.082;
 const FILTER_COUNT = 7;
+/** A whole tile's filtered rows would take four times the memory of its colours. */
+const BAND_ROWS = 45 * BLOCK;
 
 function gaussian(radius: number, deviation: number): number[] {
   return Array.from(
@@ -124,7 +126,12 @@ export function flipPlane(
 ): GPUBuffer {
   const radius = flipRadius(pixelsPerDegree);
   const [referenceRows, testRows] = ["reference rows", "test rows"].map((name) =>
-    planeOf(batch, name, { ...tile, height: tile.height + 2 * radius }, 4 * FILTER_COUNT)
+    planeOf(
+      batch,
+      name,
+      { ...tile, height: Math.min(tile.height, BAND_ROWS) + 2 * radius },
+      4 * FILTER_COUNT,
+    )
   );
   const flipErrors = planeOf(batch, "flip", tile, 4);
   const shared = { ...bindings, radius, taps: flipTaps(pixelsPerDegree) };
@@ -132,17 +139,22 @@ export function flipPlane(
     .map(([{ colors, area }, rows]) => ({ sourceColors: colors, sourceArea: areaOf(area), rows }));
 
   batch.encoder.clearBuffer(flipErrors);
-  for (const gain of exposures?.map((stops) => 2 ** stops) ?? [0]) {
-    for (const side of sides) {
-      dispatchMetric(batch, "flip_filters::flipRows", [shared, side, { gain }], [
-        area.width / BLOCK,
-        area.height + 2 * radius,
-      ]);
+  for (let y = 0; y < area.height; y += BAND_ROWS) {
+    const height = Math.min(BAND_ROWS, area.height - y);
+    const inBand = { ...shared, band: areaOf({ ...area, y: area.y + y, height }) };
+    for (const gain of exposures?.map((stops) => 2 ** stops) ?? [0]) {
+      for (const side of sides) {
+        dispatchMetric(batch, "flip_filters::flipRows", [inBand, side, { gain }], [
+          area.width / BLOCK,
+          height + 2 * radius,
+        ]);
+      }
+      dispatchMetric(batch, "flip_filters::flipColumns", [inBand, {
+        referenceRows,
+        testRows,
+        flipErrors,
+      }], [area.width, height / BLOCK]);
     }
-    dispatchMetric(batch, "flip_filters::flipColumns", [
-      shared,
-      { referenceRows, testRows, flipErrors },
-    ], [area.width, area.height / BLOCK]);
   }
   return flipErrors;
 }

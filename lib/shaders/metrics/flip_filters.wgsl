@@ -3,7 +3,7 @@
 
 import package::metrics::flip::{colorError, flipError, opponentOf, toneMapped};
 import package::metrics::nearness::{FEEDS_FILTER, IS_FILTERED, nearnessAt};
-import package::metrics::tile::{area, Area, BLOCK, capped, clamped, grown, holds, indexIn, tile};
+import package::metrics::tile::{Area, BLOCK, capped, clamped, grown, holds, indexIn, tile};
 
 // A number for each of BLOCK pixels in a line.
 alias Eight = mat2x4f;
@@ -34,6 +34,8 @@ struct Filtered {
   pointY: Eight,
 }
 
+// The rows of the area that are filtered at once.
+var<uniform> band: Area;
 var<uniform> radius: i32;
 // Zero for a picture, which is not tone mapped.
 var<uniform> gain: f32;
@@ -54,12 +56,12 @@ fn exposed(color: vec3f) -> vec3f {
 }
 
 fn rowSlot(pixel: vec2i) -> i32 {
-  return indexIn(grown(tile, vec2i(0, radius)), pixel) >> 3u;
+  return indexIn(grown(band, vec2i(0, radius)), pixel) >> 3u;
 }
 
 @compute @workgroup_size(8, 8)
 fn flipRows(@builtin(global_invocation_id) id: vec3u) {
-  let wanted = grown(area, vec2i(0, radius));
+  let wanted = grown(band, vec2i(0, radius));
   let first = wanted.origin + vec2i(id.xy) * vec2i(BLOCK, 1);
   if !holds(wanted, first) || nearnessAt(first) < FEEDS_FILTER {
     return;
@@ -122,8 +124,8 @@ fn featuresIn(pixels: Filtered, k: i32) -> vec2f {
 // Keeps each pixel's greatest error over the exposures.
 @compute @workgroup_size(8, 8)
 fn flipColumns(@builtin(global_invocation_id) id: vec3u) {
-  let first = area.origin + vec2i(id.xy) * vec2i(1, BLOCK);
-  if !holds(area, first) || nearnessAt(first) < IS_FILTERED {
+  let first = band.origin + vec2i(id.xy) * vec2i(1, BLOCK);
+  if !holds(band, first) || nearnessAt(first) < IS_FILTERED {
     return;
   }
   let a = filteredColumn(false, first);

@@ -1,9 +1,10 @@
 // Lists the pixels of each run, so that its material is run on those alone, with no lane idle.
 
-import package::passes::region::{faces, pixelIndex, region};
+import package::passes::region::{faces, fragments, pixelIndex, region};
 
 // Beyond this many runs, neighbours share a bin.
 const BINS = 64u;
+// It has no pixels, and counts the blended fragments instead.
 const NO_BIN = 63u;
 // The pixels of a row that one invocation reads.
 const STRIP = 16u;
@@ -83,7 +84,10 @@ fn placeBins(@builtin(local_invocation_index) bin: u32) {
   for (var i = 0u; i < bin; i++) {
     start += atomicLoad(&binCounts[i]);
   }
-  let count = atomicLoad(&binCounts[bin]);
+  var count = atomicLoad(&binCounts[bin]);
+  if bin == NO_BIN {
+    count = min(fragments.count, region.capacity);
+  }
   filling.bins[bin] = Bin(vec3u((count + 63u) / 64u, 1u, 1u), start, count);
 }
 
