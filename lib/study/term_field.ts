@@ -18,7 +18,7 @@ export interface TermField {
 }
 
 /** A large frame is read in bands of about this many fragments, each of which takes 100 bytes. */
-const BAND_LAYERS = 2 ** 19;
+const BAND_LAYERS = 2 ** 17;
 
 /** A term over a whole frame, from the GPU: a field for each scalar or vector in it. */
 export async function readTermFields(
