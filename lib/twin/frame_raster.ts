@@ -36,7 +36,7 @@ export function rasteriseFrame(
 ): Layers {
   const among = watch?.among;
   const [width, height] = among ? [among.pixels.length, 1] : size;
-  const rasteriser = new Rasteriser(size, among);
+  const rasteriser = new Rasteriser(clip, size, among);
   const opaque = new Uint32Array(width * height).fill(NO_FACE);
   const depths = new Float32Array(width * height);
   const blended: BlendedFragments = { pixels: [], faces: [], depths: [] };
@@ -74,7 +74,7 @@ export function rasteriseFrame(
     };
     for (; triangle < firstTriangle + triangleCount; triangle++) {
       const at = 3 * triangle;
-      rasteriser.draw(clip, indices[at], indices[at + 1], indices[at + 2], test);
+      rasteriser.draw(indices[at], indices[at + 1], indices[at + 2], test);
     }
   }
 

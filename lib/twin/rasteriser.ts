@@ -25,41 +25,45 @@ const PLANES: readonly ((v: readonly number[]) => number)[] = [
 
 /** Visits the pixel centres inside triangles, by the top-left rule: all, or those `among` a set. */
 export class Rasteriser {
-  /** Three corners on the grid of subpixels: x, y and depth in turn. */
-  readonly #corners = new Float64Array(9);
+  readonly #snapped: Float64Array;
 
-  constructor(private readonly size: Size, private readonly among?: PixelSet) {}
-
-  /** Draws the triangle of vertices `a`, `b` and `c`, which have four clip coordinates each. */
-  draw(vertices: ArrayLike<number>, a: number, b: number, c: number, visit: FragmentVisitor): void {
-    if (isInside(vertices, a) && isInside(vertices, b) && isInside(vertices, c)) {
-      return this.#drawUnclipped(vertices, a, b, c, visit);
-    }
-    const corners = [a, b, c].map((vertex) => [0, 1, 2, 3].map((k) => vertices[4 * vertex + k]));
-    const polygon = Float64Array.from(PLANES.reduce(clip, corners).flat());
-    for (let i = 2; i < polygon.length / 4; i++) this.#drawUnclipped(polygon, 0, i - 1, i, visit);
+  /** Each of `vertices` has four clip coordinates. */
+  constructor(
+    private readonly vertices: Float64Array,
+    private readonly size: Size,
+    private readonly among?: PixelSet,
+  ) {
+    this.#snapped = snapped(vertices, size, isInside);
   }
 
-  #drawUnclipped(
-    vertices: ArrayLike<number>,
-    a: number,
-    b: number,
-    c: number,
-    visit: FragmentVisitor,
-  ): void {
-    const corners = this.#corners, width = this.size[0], height = this.size[1];
-    for (let corner = 0; corner < 3; corner++) {
-      const at = 4 * (corner === 0 ? a : corner === 1 ? b : c), w = vertices[at + 3];
-      corners[3 * corner] = Math.round((vertices[at] / w + 1) / 2 * width * SUBPIXELS);
-      corners[3 * corner + 1] = Math.round((1 - vertices[at + 1] / w) / 2 * height * SUBPIXELS);
-      corners[3 * corner + 2] = vertices[at + 2] / w;
+  /** Draws the triangle of three vertices. */
+  draw(a: number, b: number, c: number, visit: FragmentVisitor): void {
+    const all = this.#snapped, { size, among } = this;
+    if (!Number.isNaN(all[3 * a] + all[3 * b] + all[3 * c])) {
+      return fill(all, 3 * a, 3 * b, 3 * c, size, visit, among);
     }
-    fill(corners, width, height, visit, this.among);
+    const corners = [a, b, c].map((vertex) => [...this.vertices.subarray(4 * vertex, 4 * vertex + 4)]);
+    const polygon = snapped(Float64Array.from(PLANES.reduce(clip, corners).flat()), size, () => true);
+    for (let at = 6; at < polygon.length; at += 3) fill(polygon, 0, at - 3, at, size, visit, among);
   }
 }
 
+/** For each vertex, x and y on the grid of subpixels, and its depth. One that is not `isKept` has NaN for x. */
+function snapped(vertices: Float64Array, [width, height]: Size, isKept: typeof isInside): Float64Array {
+  const points = new Float64Array(vertices.length / 4 * 3);
+  for (let vertex = 0; 4 * vertex < vertices.length; vertex++) {
+    const at = 4 * vertex, w = vertices[at + 3];
+    points[3 * vertex] = isKept(vertices, vertex)
+      ? Math.round((vertices[at] / w + 1) / 2 * width * SUBPIXELS)
+      : NaN;
+    points[3 * vertex + 1] = Math.round((1 - vertices[at + 1] / w) / 2 * height * SUBPIXELS);
+    points[3 * vertex + 2] = vertices[at + 2] / w;
+  }
+  return points;
+}
+
 /** Whether a vertex lies inside all of `PLANES`. */
-function isInside(vertices: ArrayLike<number>, vertex: number): boolean {
+function isInside(vertices: Float64Array, vertex: number): boolean {
   const at = 4 * vertex, w = vertices[at + 3];
   return w - vertices[at + 2] >= 0 &&
     GUARD_BAND * w - Math.max(Math.abs(vertices[at]), Math.abs(vertices[at + 1])) >= 0;
@@ -78,23 +82,26 @@ function clip(
   });
 }
 
+/** `a`, `second` and `third` say where the corners start in `corners`. */
 function fill(
   corners: Float64Array,
-  width: number,
-  height: number,
+  a: number,
+  second: number,
+  third: number,
+  size: Size,
   visit: FragmentVisitor,
   among?: PixelSet,
 ): void {
-  const ax = corners[0], ay = corners[1], az = corners[2];
-  const area = edge(ax, ay, corners[3], corners[4], corners[6], corners[7]);
+  const ax = corners[a], ay = corners[a + 1], az = corners[a + 2];
+  const area = edge(ax, ay, corners[second], corners[second + 1], corners[third], corners[third + 1]);
   if (!(Math.abs(area) > 0)) return;
   // Rows run down the screen, so a triangle that looks counter-clockwise has a negative area.
   const isCounterClockwise = area < 0;
-  const b = isCounterClockwise ? 6 : 3, c = 9 - b;
+  const b = isCounterClockwise ? third : second, c = isCounterClockwise ? second : third;
   const bx = corners[b], by = corners[b + 1], bz = corners[b + 2];
   const cx = corners[c], cy = corners[c + 1], cz = corners[c + 2];
-  const left = firstPixel(ax, bx, cx), right = lastPixel(ax, bx, cx, width);
-  const bottom = lastPixel(ay, by, cy, height);
+  const left = firstPixel(ax, bx, cx), right = lastPixel(ax, bx, cx, size[0]);
+  const bottom = lastPixel(ay, by, cy, size[1]);
   const leastA = leastInside(cx - bx, cy - by), leastB = leastInside(ax - cx, ay - cy);
   const leastC = leastInside(bx - ax, by - ay);
 

@@ -36,7 +36,6 @@ export class CapturedRaster {
     this.#lastPlace = Math.max(...draws.map(({ clip }) => Math.max(lastPlaceOf(clip!), 1e-6)));
     this.fronts = new Int32Array(width * height).fill(-1);
     const nearest = new Float32Array(width * height).fill(-Infinity);
-    const [rasteriser, vertices] = [new Rasteriser(size), new Float64Array(12)];
     for (const draw of draws) {
       draw.matches.forEach((_, triangle) => {
         const one = { draw, triangle };
@@ -47,8 +46,7 @@ export class CapturedRaster {
           corner[2] = this.#isReversed ? corner[2] : (corner[3] - corner[2]) / 2;
         }
         const index = this.triangles.push(one) - 1;
-        corners.forEach((corner, i) => vertices.set(corner, 4 * i));
-        rasteriser.draw(vertices, 0, 1, 2, (x, y, nearness) => {
+        new Rasteriser(new Float64Array(corners.flat()), size).draw(0, 1, 2, (x, y, nearness) => {
           if (nearness < nearest[y * width + x]) return;
           nearest[y * width + x] = nearness;
           this.fronts[y * width + x] = index;
