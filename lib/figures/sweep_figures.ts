@@ -1,6 +1,5 @@
 // A sweep as a contact sheet, and as a plot.
 
-import * as Plot from "@observablehq/plot";
 import { z } from "zod";
 import type { Renderer } from "../render/renderer.ts";
 import type { Source } from "../study/source.ts";
@@ -8,15 +7,16 @@ import { type AxisValue, type Grid, stepAt, stepCount, valuesAt } from "../study
 import { listSteps, type SweepData } from "../study/sweep_file.ts";
 import type { SweepPlan } from "../study/sweep_plan.ts";
 import { checked } from "../support/checked.ts";
+import { Plot } from "../support/libraries.ts";
 import { unknownName } from "../support/names.ts";
 import { spread } from "../support/ranges.ts";
 import { chartFigure } from "./chart.ts";
-import { fitted } from "./error_map.ts";
 import { Figure, FIGURE_SUPERSAMPLE } from "./figure.ts";
 import { displayNote } from "./frame_figure.ts";
 import { formatNumber } from "./markup.ts";
 import { DISPLAY_SCOPE, METRIC_NAMES } from "./metric_text.ts";
 import { BLUE, EMPTY, paint, SERIES } from "./palette.ts";
+import { fitted } from "./reduce.ts";
 import { type Panel, sheet } from "./sheet.ts";
 
 const SHEET_SCHEMA = z.strictObject({
@@ -176,6 +176,7 @@ export async function sweepPlot(
   const column = columnOf(data, metric);
   const isNumeric = (values: readonly AxisValue[]): boolean =>
     values.every((value) => typeof value === "number");
+  const isScale = isNumeric(along);
   const others = grid.filter(([name, values]) => name !== x && values.length > 1);
   const isMany = stepCount(others) > SERIES.length;
   if (isMany && !(others.length === 1 && isNumeric(others[0][1]))) {
@@ -188,7 +189,7 @@ export async function sweepPlot(
     const at = valuesAt(grid, step);
     const series = isMany ? at[others[0][0]] : label(at);
     const y = values[column.at];
-    return { x: isNumeric(along) ? at[x] : String(at[x]), y: Number.isFinite(y) ? y : NaN, series };
+    return { x: isScale ? at[x] : String(at[x]), y: Number.isFinite(y) ? y : NaN, series };
   });
   const lacking = points.filter(({ y }) => Number.isNaN(y)).length;
   if (lacking === points.length) {
@@ -202,7 +203,7 @@ export async function sweepPlot(
       (lacking > 0 ? ` Left out: ${lacking} of ${points.length} steps, with no finite value.` : ""),
     sources,
     domain: isDisplay ? "display" : "scene-linear",
-    x: { label: x, ...!isNumeric(along) && { type: "point", domain: along.map(String) } },
+    x: { label: x, ...!isScale && { type: "point", domain: along.map(String) } },
     y: {
       label: column.name +
         (IS_LIGHT.test(column.name)
@@ -215,10 +216,8 @@ export async function sweepPlot(
       ? { type: "linear", scheme: "viridis" }
       : { domain: [...new Set(others.length > 0 ? points.map(({ series }) => series) : [])] },
     marks: [
-      isNumeric(along)
-        ? Plot.line(points, { x: "x", y: "y", z: "series", stroke: color, sort: "x" })
-        : null,
-      along.length <= 64 || !isNumeric(along)
+      isScale ? Plot.line(points, { x: "x", y: "y", z: "series", stroke: color, sort: "x" }) : null,
+      along.length <= 64 || !isScale
         ? Plot.dot(points, { x: "x", y: "y", fill: color, r: 2.5 })
         : null,
     ],

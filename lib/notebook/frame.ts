@@ -1,5 +1,5 @@
+import { Buffer } from "node:buffer";
 import { dirname, extname } from "node:path";
-import { ColumnTable } from "arquero";
 
 import { encodePng } from "../assets/files/png.ts";
 import { writeTexture } from "../assets/files/texture_file.ts";
@@ -16,7 +16,7 @@ import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
 import { countChangedPixels } from "../study/changed_pixels.ts";
-import { draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
+import { draw, type Drawing, haveIdenticalInputs, haveSameSize } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
 import {
@@ -46,6 +46,7 @@ import {
 } from "../study/resources.ts";
 import { readTermFields, type TermField } from "../study/term_field.ts";
 import { checkTwin, type TwinCheck } from "../study/twin_check.ts";
+import { aq } from "../support/libraries.ts";
 import { outlastedByCell } from "../support/stop.ts";
 import type { Pixel } from "../twin/pixel_set.ts";
 import type { TwinOptions } from "../twin/twin.ts";
@@ -138,10 +139,7 @@ export class Frame implements Drawing {
     if (this.#before.wasDrawn && !haveIdenticalInputs(before, after)) {
       notes.push("The change redrew visibility, so inputs are not identical.");
     }
-    if (
-      before.display === after.display &&
-      await countChangedPixels(this.#readings, before, after) === 0
-    ) {
+    if (before.display === after.display && await areAlike(this.#readings, after, before)) {
       notes.push("The change alters no pixel.");
     }
     return notes;
@@ -204,7 +202,7 @@ export class Frame implements Drawing {
     table: string | Table | readonly object[],
     options?: MeasuredOptions,
   ): Promise<MeasuredPoints> {
-    const rows = table instanceof ColumnTable ? table.objects() : table;
+    const rows = table instanceof aq.ColumnTable ? table.objects() : table;
     return readMeasuredPoints(await this.#readings.surveyor(this.scene), rows, options);
   }
 
@@ -391,6 +389,14 @@ export class Frame implements Drawing {
   [Symbol.for("Deno.customInspect")](): string {
     return `Frame ${this.id} (${this.scene.size.join("×")}${this.valid ? "" : ", invalid"})`;
   }
+}
+
+/** Whether every pixel is the same. Pictures show nearly any change, in a quarter of the bytes. */
+async function areAlike(readings: Readings, a: Scene, b: Scene): Promise<boolean> {
+  if (!haveSameSize(a, b)) return false;
+  const pictures = await Promise.all([a, b].map((one) => readings.renderer.readPicture(one, 1)));
+  return Buffer.compare(pictures[0].data, pictures[1].data) === 0 &&
+    await countChangedPixels(readings, a, b) === 0;
 }
 
 export function frameOf(given: Frame, action: string): Frame {

@@ -3,6 +3,7 @@ import { type FramePlan, type Run, sharedPass } from "../scene/frame_plan.ts";
 import { NO_FACE } from "../scene/layers.ts";
 import { hashOf } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
+import { cornerIndicesOf } from "./corner_indices.ts";
 import { joinRuns } from "./draw_calls.ts";
 import { DEPTH_FORMAT, type RasterState } from "./pipelines.ts";
 import { clipTo, type Region } from "./regions.ts";
@@ -40,15 +41,20 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
     `visibility ${plan.keys.visibility} ${region.origin} ${region.size} ${region.capacity}`;
   return batch.cache.get(key, (allocator) => {
     const faces = allocateTarget(allocator, FACE_FORMAT, region.size);
-    const depth = allocateTarget(allocator, DEPTH_FORMAT, region.size);
+    const depth = scratchTarget(batch, DEPTH_FORMAT, region.size);
     const fragments = allocator.buffer(4 * (1 + FRAGMENT_WORDS * Math.max(region.capacity, 1)));
     const heads = allocator.buffer(region.capacity > 0 ? 4 * region.size[0] * region.size[1] : 4);
     const order = drawOrder(plan.runs.filter(({ bounds }) => clipTo(region, bounds)));
     // A pass cannot read the faces that it draws to, so the second one gets a copy of the first's.
-    const stencilSize = order.second.length > 0 ? region.size : [1, 1];
-    const stencilFaces = allocateTarget(allocator, FACE_FORMAT, stencilSize);
+    const stencilFaces = scratchTarget(
+      batch,
+      FACE_FORMAT,
+      order.second.length > 0 ? region.size : [1, 1],
+    );
+    const { corners, vertexTriangles } = cornerIndicesOf(plan.geometry);
     const shared = {
       ...plan.bindings,
+      vertexTriangles,
       vertices: displacedVertices(batch, plan).vertices,
       region,
       fragments,
@@ -70,17 +76,18 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         }],
         depthStencilAttachment: { ...clearedDepth(depth), depthLoadOp: loadOp },
       });
+      pass.setIndexBuffer(batch.binder.upload(corners), "uint32");
       for (
         const draw of joinRuns(
           draws,
-          (one) => one.isTested ? undefined : JSON.stringify(opaqueState(one)),
+          (one) => one.isTested ? undefined : Object.values(opaqueState(one)).join(),
         )
       ) {
         const program = draw.isTested
           ? draw.shader.pass("raster::placeCorner", "raster::recordTested")
           : sharedPass(plan.scene, "passes::raster::placeCorner", "passes::raster::recordOpaque");
         batch.prepareDraw(pass, program, opaqueState(draw), [shared, draw.bindings]);
-        pass.draw(draw.triangleCount * 3, 1, draw.firstTriangle * 3);
+        pass.drawIndexed(draw.triangleCount * 3, 1, draw.firstTriangle * 3);
       }
       pass.end();
     };
@@ -98,6 +105,7 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         colorAttachments: [],
         depthStencilAttachment: { view: depth.view, depthReadOnly: true },
       });
+      pass.setIndexBuffer(batch.binder.upload(corners), "uint32");
       const program = sharedPass(
         plan.scene,
         "passes::raster::placeCorner",
@@ -107,12 +115,23 @@ export function drawVisibility(batch: Batch, plan: FramePlan, region: Region): V
         // The shader tests depth itself, since a late test would not undo what it has stored.
         const state = { ...facing(run), depthCompare: "always", depthWrite: false } as const;
         batch.prepareDraw(pass, program, state, [shared, run.bindings]);
-        pass.draw(run.triangleCount * 3, 1, run.firstTriangle * 3);
+        pass.drawIndexed(run.triangleCount * 3, 1, run.firstTriangle * 3);
       }
       pass.end();
     }
     return { id: ++drawings, region, faces, fragments, heads };
   });
+}
+
+function scratchTarget(
+  batch: Batch,
+  format: GPUTextureFormat,
+  size: readonly number[],
+): ViewedTexture {
+  return batch.cache.get(
+    `target ${format} ${size}`,
+    (allocator) => allocateTarget(allocator, format, size),
+  );
 }
 
 function facing({ state, isMirrored }: Run): Pick<RasterState, "cullMode" | "frontFace"> {
