@@ -1,7 +1,7 @@
 // Plants single faults in the sample, and counts how often diagnosis ranks the true one first.
 
 import { type Change, change, type Frame, openLab } from "@twinshade/lab";
-import { mean, scramble } from "../lib/support/statistics.ts";
+import { scramble } from "../lib/support/statistics.ts";
 
 const FAULTS = 30;
 /** A fault that alters fewer pixels than this by 1% is drawn again: nothing could find it. */
@@ -39,7 +39,7 @@ async function alteredPixels(other: Frame): Promise<number> {
     .length;
 }
 
-const rows: { fault: string; reference: boolean; own: boolean; seconds: number }[] = [];
+const rows: { fault: string; reference: boolean; own: boolean }[] = [];
 for (let seed = 0; rows.length < FAULTS; seed++) {
   const fault = faultOf(seed);
   // Not every fault applies to every slot: a 2D map has no axes.
@@ -50,12 +50,11 @@ for (let seed = 0; rows.length < FAULTS; seed++) {
     const { changes: [first] } = await lab.diagnose({ reference, baseline, camera });
     return await alteredPixels(await baseline.with(first)) === 0;
   };
-  const start = performance.now();
   const found = { reference: await isFound("reference"), own: await isFound("own") };
-  rows.push({ fault: fault.name, ...found, seconds: (performance.now() - start) / 2000 });
+  rows.push({ fault: fault.name, ...found });
 }
 console.table(rows);
 for (const camera of ["reference", "own"] as const) {
   console.log(`camera: "${camera}": ${rows.filter((row) => row[camera]).length} of ${FAULTS}`);
 }
-console.log(`${mean(rows.map(({ seconds }) => seconds))!.toFixed(1)} s each, on ${lab.adapter}`);
+console.log(`On ${lab.adapter}`);

@@ -46,9 +46,10 @@ export class Result {
   /** For each variant, 95% bootstrap intervals of its mean error, and of what it takes off the baseline's. */
   intervals(options?: BootstrapOptions): Table {
     const { rows, summary } = this.#data;
+    const byVariant = Map.groupBy(rows, ({ variant }) => variant);
     const table = tableOf(
       summary.map(({ variant }) => {
-        const counted = rows.filter((row) => row.variant === variant && row.outcome !== "excluded");
+        const counted = byVariant.get(variant)!.filter(({ outcome }) => outcome !== "excluded");
         const error = bootstrapMean(counted.map(({ error }) => error), options);
         const gains = variant === BASELINE
           ? []

@@ -11,19 +11,16 @@ export async function countChangedPixels(
 ): Promise<number | null> {
   if (!haveSameSize(a, b)) return null;
   const pixels = haveIdenticalInputs(a, b) && await touchedPixels(readings, a, b);
-  const read = async (scene: Scene): Promise<Uint32Array> => {
-    const colors = pixels
-      ? await readings.pixels(scene, pixels)
-      : (await readings.linear(scene)).data;
-    return new Uint32Array(colors.buffer);
-  };
+  const read = async (scene: Scene): Promise<Float32Array> =>
+    pixels ? await readings.pixels(scene, pixels) : (await readings.linear(scene)).data;
   // The later scene is likely to be the one that the GPU holds shaded.
   const [first, second] = await Promise.all([read(b), read(a)]);
+  // By value, since an unsigned target may store an empty pixel as −0.
+  const differs = (at: number): boolean =>
+    first[at] !== second[at] && !Object.is(first[at], second[at]);
   let count = 0;
-  for (let i = 0; i < first.length; i += 4) {
-    const isSame = first[i] === second[i] && first[i + 1] === second[i + 1] &&
-      first[i + 2] === second[i + 2] && first[i + 3] === second[i + 3];
-    if (!isSame) count++;
+  for (let at = 0; at < first.length; at += 4) {
+    if (differs(at) || differs(at + 1) || differs(at + 2) || differs(at + 3)) count++;
   }
   return count;
 }

@@ -115,7 +115,7 @@ export async function runExperiment(
     const own = points.map((point, i) =>
       pointRow(variant, i, point, truth[i], measures[i], countSteps, rows[i])
     );
-    rows.push(...own);
+    for (const row of own) rows.push(row);
 
     const counted = own.filter(({ outcome }) => outcome !== "excluded");
 

@@ -32,7 +32,11 @@ const curvedOnceMore = memoByIdentity((texture: Texture): Texture => {
     ...bytes,
     levels: bytes.levels.map((level) => {
       const data = level.data.slice();
-      for (let at = 0; at < data.length; at++) if (at % 4 < 3) data[at] = table[data[at]];
+      for (let at = 0; at < data.length; at += 4) {
+        data[at] = table[data[at]];
+        data[at + 1] = table[data[at + 1]];
+        data[at + 2] = table[data[at + 2]];
+      }
       return { ...level, data };
     }),
   });

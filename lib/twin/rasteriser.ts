@@ -42,14 +42,24 @@ export class Rasteriser {
     if (!Number.isNaN(all[3 * a] + all[3 * b] + all[3 * c])) {
       return fill(all, 3 * a, 3 * b, 3 * c, size, visit, among);
     }
-    const corners = [a, b, c].map((vertex) => [...this.vertices.subarray(4 * vertex, 4 * vertex + 4)]);
-    const polygon = snapped(Float64Array.from(PLANES.reduce(clip, corners).flat()), size, () => true);
+    const corners = [a, b, c].map((
+      vertex,
+    ) => [...this.vertices.subarray(4 * vertex, 4 * vertex + 4)]);
+    const polygon = snapped(
+      Float64Array.from(PLANES.reduce(clip, corners).flat()),
+      size,
+      () => true,
+    );
     for (let at = 6; at < polygon.length; at += 3) fill(polygon, 0, at - 3, at, size, visit, among);
   }
 }
 
 /** For each vertex, x and y on the grid of subpixels, and its depth. One that is not `isKept` has NaN for x. */
-function snapped(vertices: Float64Array, [width, height]: Size, isKept: typeof isInside): Float64Array {
+function snapped(
+  vertices: Float64Array,
+  [width, height]: Size,
+  isKept: typeof isInside,
+): Float64Array {
   const points = new Float64Array(vertices.length / 4 * 3);
   for (let vertex = 0; 4 * vertex < vertices.length; vertex++) {
     const at = 4 * vertex, w = vertices[at + 3];
@@ -93,7 +103,14 @@ function fill(
   among?: PixelSet,
 ): void {
   const ax = corners[a], ay = corners[a + 1], az = corners[a + 2];
-  const area = edge(ax, ay, corners[second], corners[second + 1], corners[third], corners[third + 1]);
+  const area = edge(
+    ax,
+    ay,
+    corners[second],
+    corners[second + 1],
+    corners[third],
+    corners[third + 1],
+  );
   if (!(Math.abs(area) > 0)) return;
   // Rows run down the screen, so a triangle that looks counter-clockwise has a negative area.
   const isCounterClockwise = area < 0;

@@ -29,6 +29,9 @@ const OPTIONS = z.strictObject({
   sampling: z.custom<Sampling>().optional(),
 });
 
+/** It bounds the memory that their traces take. */
+const POINTS_AT_ONCE = 2048;
+
 /** What differs first at each point: between two scenes on the twin, or the first on the GPU and the second on the twin. */
 export async function firstDivergences(
   readings: Readings,
@@ -54,18 +57,14 @@ export async function firstDivergences(
   const pairings = points.map(pairer(surveyors));
   const storedOn = (side: number) =>
     readings.colorsAt(scenes[side], pairings.map(({ pixels }) => pixels?.[side]));
-  const [allLayers, ...stored] = await Promise.all([
-    compareLayers(twins, pairings, tolerance, isGpu ? readings : undefined),
-    storedOn(0),
-    isGpu ? [] : storedOn(1),
-  ]);
+  const stored = await Promise.all([storedOn(0), isGpu ? [] : storedOn(1)]);
   const sides = isGpu ? ["the GPU", "the twin"] as const : ["this frame", "the other"] as const;
   const shadePixel = twins[1].pixelShader(surveyors[1].layers);
   const countSteps = stepCounter(scenes[1]);
   const identicalInputs = haveIdenticalInputs(...scenes);
 
-  return pairings.map((pairing, i) => {
-    const { pixels, unseen } = pairing, layers = allLayers[i];
+  const rowAt = (i: number, layers: readonly Layer[]): DivergenceRow => {
+    const pairing = pairings[i], { pixels, unseen } = pairing;
     const where = { point: i + 1, part: points[i].part, pixel: pixels?.[0], identicalInputs };
     if (unseen[0] && unseen[1]) return rowOf({ ...where, unseen: unseen[0] }, [], leader);
     twins[1].watcher.caveats = 0;
@@ -94,7 +93,18 @@ export async function firstDivergences(
       inOrder(candidates),
       leader,
     );
-  });
+  };
+
+  const rows: DivergenceRow[] = [];
+  while (rows.length < points.length) {
+    const some = pairings.slice(rows.length, rows.length + POINTS_AT_ONCE);
+    for (
+      const layers of await compareLayers(twins, some, tolerance, isGpu ? readings : undefined)
+    ) {
+      rows.push(rowAt(rows.length, layers));
+    }
+  }
+  return rows;
 }
 
 /** For each point, its layers. Fragments are compared a pair of materials at a time. */
