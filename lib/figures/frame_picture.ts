@@ -3,7 +3,7 @@ import type { Renderer } from "../render/renderer.ts";
 import { type Scene, sceneId } from "../scene/scene.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 
-const recentPictures = memoByIdentity((_: Renderer) => new RecentResults<Promise<Image>>(6));
+const recentPictures = memoByIdentity((_: Renderer) => new RecentResults<Promise<Image>>(4));
 
 /**
  * A scene's picture for a figure. The last few are kept: a frame is often shown, then cropped, then

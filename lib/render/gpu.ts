@@ -9,14 +9,14 @@ import { SmallReadbacks, StagingBuffers } from "./staging.ts";
 
 /** How `openLab` uses the adapter. */
 export interface GpuOptions {
-  /** How many bytes of GPU memory to keep between renders. By default, 256 MiB to 1 GiB, by the frames' size. */
+  /** How many bytes of GPU memory to keep between renders. By default, enough for the largest scene drawn. */
   readonly memoryBudget?: number;
   /** False leaves BC textures and float32 filtering unused, as on an adapter that lacks them. */
   readonly optionalFeatures?: boolean;
 }
 
-/** By default the budget holds a few of the largest frames drawn. In software, it is the process's own memory. */
-const BUDGET = { software: 256 * 2 ** 20, hardware: 512 * 2 ** 20, most: 2 ** 30, perPixel: 128 };
+/** The least default budgets. In software, GPU memory is the process's own. */
+const LEAST_BUDGET = { software: 192 * 2 ** 20, hardware: 512 * 2 ** 20 };
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
 /** They let textures upload as they are. Nothing needs them. */
@@ -38,7 +38,7 @@ export class Gpu implements Tools {
   ) {
     this.pipelines = new Pipelines(device);
     this.staging = new StagingBuffers(device);
-    this.#begin(memoryBudget ?? (this.isSoftware ? BUDGET.software : BUDGET.hardware));
+    this.#begin(memoryBudget ?? (this.isSoftware ? LEAST_BUDGET.software : LEAST_BUDGET.hardware));
     Gpu.#followCells(new WeakRef(this));
   }
 
@@ -82,10 +82,9 @@ export class Gpu implements Tools {
     return this.adapter.endsWith(IN_SOFTWARE);
   }
 
-  /** Raises a default budget for frames of so many pixels. */
-  expectFrames(pixels: number): void {
-    const wanted = Math.min(BUDGET.perPixel * pixels, BUDGET.most);
-    this.cache.budget = this.memoryBudget ?? Math.max(this.cache.budget, wanted);
+  /** Raises a default budget to at least this. */
+  allow(bytes: number): void {
+    this.cache.budget = this.memoryBudget ?? Math.max(this.cache.budget, bytes);
   }
 
   /** How its sampler weighs texels. Direct3D asks hardware for 8 bits, and hardware gives no more. */

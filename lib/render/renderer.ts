@@ -13,6 +13,7 @@ import { RecentResults } from "../support/memo.ts";
 import { wordViews } from "../wgsl/layout.ts";
 import type { Batch, Readback } from "./batch.ts";
 import type { Gpu } from "./gpu.ts";
+import { bytesToHold } from "./memory_needs.ts";
 import { type Capacities, type Painted, Painter } from "./painter.ts";
 import { joinRegions, type Region } from "./regions.ts";
 import { COLOR_BYTES, present } from "./shading_pass.ts";
@@ -34,7 +35,7 @@ export class Renderer {
 
   /** Draws a scene, and counts the fragments that are not finite. */
   async countNonFinite(scene: Scene): Promise<number> {
-    this.gpu.expectFrames(scene.size[0] * scene.size[1]);
+    this.gpu.allow(bytesToHold(scene));
     const { painter } = await this.paint((painter) => this.#drawRegions(painter, scene, () => {}));
     return painter.nonFiniteIn(scene);
   }

@@ -21,6 +21,7 @@ interface Allocation {
 }
 
 interface Entry {
+  readonly kind: string;
   readonly value: unknown;
   readonly allocations: readonly Allocation[];
   usedIn: number;
@@ -30,6 +31,8 @@ const views = new WeakMap<GPUTexture, GPUTextureView>();
 
 /** Evicted objects may take this share of the budget more, since frames ask for the same shapes again. */
 const SPARE_SHARE = 1 / 8;
+/** A batch that needs room is drawing another view, and will not ask for these. */
+const OF_ONE_VIEW = ["visibility", "lists", "canvas"];
 
 /** GPU memory as a bounded cache: whatever is evicted is made again when it is next asked for. */
 export class ResourceCache {
@@ -66,8 +69,9 @@ export class ResourceCache {
     if (held !== undefined) return held;
     const allocations: Allocation[] = [];
     try {
-      const value = make(this.#allocator(key.split(" ", 1)[0], allocations));
-      this.#entries.set(key, { value, allocations, usedIn: this.#batch });
+      const [kind] = key.split(" ", 1);
+      const value = make(this.#allocator(kind, allocations));
+      this.#entries.set(key, { kind, value, allocations, usedIn: this.#batch });
       this.#madeInBatch.push(key);
       return value;
     } catch (error) {
@@ -81,7 +85,7 @@ export class ResourceCache {
   endBatch(succeeded: boolean): void {
     if (!succeeded) this.#madeInBatch.forEach((key) => this.#evict(key));
     this.#madeInBatch = [];
-    this.#evictDownTo(this.budget, this.#batch);
+    this.#evictDownTo(this.budget);
     this.#trimSpares(succeeded ? this.budget * (1 + SPARE_SHARE) : 0);
     this.#batch++;
   }
@@ -99,11 +103,10 @@ export class ResourceCache {
     this.#spares.push(...allocations);
   }
 
-  /** Evicts nothing that has been used since a batch. */
-  #evictDownTo(bytes: number, batch: number): void {
-    for (const [key, { usedIn }] of this.#entries) {
-      if (this.#bytes <= bytes || usedIn >= batch) break;
-      this.#evict(key);
+  #evictDownTo(bytes: number, isKept: (entry: Entry) => boolean = () => false): void {
+    for (const [key, entry] of this.#entries) {
+      if (this.#bytes <= bytes || entry.usedIn === this.#batch) break;
+      if (!isKept(entry)) this.#evict(key);
     }
   }
 
@@ -120,7 +123,10 @@ export class ResourceCache {
   /** Room is made first, so that the driver can use the same memory again. */
   #take(shape: string, bytes: number, create: () => Allocation["resource"]): Allocation {
     // What the last batch used, this one may be about to ask for.
-    this.#evictDownTo(this.budget - bytes, this.#batch - 1);
+    this.#evictDownTo(
+      this.budget - bytes,
+      ({ usedIn, kind }) => usedIn === this.#batch - 1 && !OF_ONE_VIEW.includes(kind),
+    );
     const index = this.#spares.findIndex((spare) => spare.shape === shape);
     if (index < 0) this.#trimSpares(this.budget * (1 + SPARE_SHARE) - bytes);
     const allocation = index < 0

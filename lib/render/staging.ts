@@ -8,7 +8,7 @@ export interface Reservation {
 /** Readbacks of up to this size share a buffer. */
 export const SMALL_READBACK_BYTES = 2048;
 const BUFFER_BYTES = 32768;
-const [MOST_IDLE, LARGEST_IDLE_BYTES] = [4, 2 ** 23];
+const [MOST_IDLE, LARGEST_IDLE_BYTES] = [4, 2 ** 22];
 
 interface Shared {
   readonly buffer: GPUBuffer;

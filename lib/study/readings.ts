@@ -65,6 +65,8 @@ export class Readings {
   }
 
   layers(scene: Scene): Promise<Layers> {
+    // Only a figure asks for these, once, and they are large.
+    if (scene.supersample && scene.supersample > 1) return this.renderer.readLayers(scene);
     return this.#layers.get(
       planFrame(scene).keys.visibility,
       () => this.renderer.readLayers(scene),

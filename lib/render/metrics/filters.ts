@@ -36,7 +36,7 @@ const BLUE_YELLOW = [{ a: 34.1, b: 0.04 }, { a: 13.5, b: 0.025 }];
 const FEATURE_WIDTH = 0.082;
 const FILTER_COUNT = 7;
 /** A whole tile's filtered rows would take four times the memory of its colours. */
-const BAND_ROWS = 45 * BLOCK;
+const BAND_ROWS = 34 * BLOCK;
 
 function gaussian(radius: number, deviation: number): number[] {
   return Array.from(
@@ -100,6 +100,14 @@ function flipTaps(pixelsPerDegree: number): Float32Array {
   });
 }
 
+/** Two buffers that each filter uses in its turn. They hold at least SSIM's lumas, and its moments. */
+function workspaceOf(batch: Batch, tile: Rectangle, least = [0, 0]): GPUBuffer[] {
+  const { width, height } = grown(tile, SSIM_RADIUS);
+  return [8, 16].map((pixelBytes, i) =>
+    batch.scratch(Math.max(pixelBytes * width * height, least[i]), `filter ${i}`)
+  );
+}
+
 /** The same work, with what `nearness.wgsl` needs for filters that look so far. */
 export function withNearness(batch: Batch, work: Work, reach: number): Work {
   const blocksOf = ({ width, height }: Rectangle): [number, number] =>
@@ -125,14 +133,8 @@ export function flipPlane(
   { pixelsPerDegree, exposures }: FlipSettings,
 ): GPUBuffer {
   const radius = flipRadius(pixelsPerDegree);
-  const [referenceRows, testRows] = ["reference rows", "test rows"].map((name) =>
-    planeOf(
-      batch,
-      name,
-      { ...tile, height: Math.min(tile.height, BAND_ROWS) + 2 * radius },
-      4 * FILTER_COUNT,
-    )
-  );
+  const rowBytes = 4 * FILTER_COUNT * tile.width * (Math.min(tile.height, BAND_ROWS) + 2 * radius);
+  const [referenceRows, testRows] = workspaceOf(batch, tile, [rowBytes, rowBytes]);
   const flipErrors = planeOf(batch, "flip", tile, 4);
   const shared = { ...bindings, radius, taps: flipTaps(pixelsPerDegree) };
   const sides = ([[reference, referenceRows], [test, testRows]] as const)
@@ -161,10 +163,11 @@ export function flipPlane(
 
 /** SSIM at each pixel of the area, in a plane of the tile. */
 export function ssimPlane(batch: Batch, { tile, area, bindings }: Work): GPUBuffer {
+  const [lumas, rowMoments] = workspaceOf(batch, tile);
   const own = {
     ssimWeights: SSIM_WEIGHTS,
-    lumas: planeOf(batch, "lumas", grown(tile, SSIM_RADIUS), 8),
-    rowMoments: planeOf(batch, "moments", grown(tile, SSIM_RADIUS), 16),
+    lumas,
+    rowMoments,
     ssimValues: planeOf(batch, "ssim", tile, 4),
   };
   const { width, height } = grown(area, SSIM_RADIUS);
