@@ -1,6 +1,7 @@
 import {
   applyChanges,
   change,
+  type Frame,
   type HistoryRow,
   type Lab,
   type Point,
@@ -27,19 +28,22 @@ export async function benchPoints(lab: Lab, start: Scene): Promise<Row> {
 
   // Picking reads a frame, so the points come from a pose that no round has.
   const unturned = await lab.render(scene);
-  let round = 0;
-  let frame = unturned, points: Point[], tables: [terms: Table, history: Table];
+  const rounds: { frame: Frame; points: Point[]; tables?: [terms: Table, history: Table] }[] = [];
   const [, ours] = await timeInTurns(
     async () => {
-      points = await unturned.pick({ count: POINTS, seed: ++round });
-      frame = await lab.render(turned(0.002 * round));
+      const seed = rounds.length + 1;
+      const points = await unturned.pick({ count: POINTS, seed });
+      rounds.push({ points, frame: await lab.render(turned(0.002 * seed)) });
     },
-    async () => tables = [await frame.probe(points), await frame.history(points)],
     async () => {
-      checkTerms(tables[0]);
-      checkHistory(tables[1], (await frame.linear()).data);
+      const round = rounds.at(-1)!, { frame, points } = round;
+      round.tables = [await frame.probe(points), await frame.history(points)];
     },
   );
+  for (const { frame, tables } of rounds) {
+    checkTerms(tables![0]);
+    checkHistory(tables![1], (await frame.linear()).data);
+  }
   const peer = POINTS * RENDERDOC_MS;
   return {
     name: "all terms and history of 1,000 points, beside RenderDoc's recorded baseline (ms)",

@@ -1,5 +1,5 @@
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
-import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
+import { emptyValues, type Readout, type ReadoutValues, type Samples } from "../wgsl/readout.ts";
 import { Columns, viewName, wordViews } from "../wgsl/layout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Gpu } from "./gpu.ts";
@@ -19,10 +19,7 @@ export async function readTermsOnGpu(
   targets: Bindings,
 ): Promise<ReadoutValues[]> {
   const total = samples.length / 3;
-  const found = readouts.map(() => ({
-    values: new Float64Array(total * 4),
-    executed: new Uint8Array(total),
-  }));
+  const found = emptyValues(readouts, samples);
   const requests = readouts.map(({ request }) => request);
   const chunk = Math.floor(MAX_INVOCATIONS / readouts.length);
 

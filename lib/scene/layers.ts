@@ -27,7 +27,8 @@ export function stackLayers(
   opaque: Uint32Array,
   blended: BlendedFragments,
 ): Layers {
-  const starts = new Uint32Array(opaque.length + 1);
+  // Fresh memory that is read before it is written faults twice.
+  const starts = new Uint32Array(opaque.length + 1).fill(0);
   blended.pixels.forEach((pixel) => starts[pixel + 1]++);
   const room = new Uint32Array(opaque.length + blended.pixels.length);
   const faces = room.slice(0, layOpaque(opaque, starts, room));

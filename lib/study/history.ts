@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import type { Gpu } from "../render/gpu.ts";
 import { TARGET_NAMES, type TargetName } from "../scene/drawn_textures.ts";
@@ -125,8 +126,11 @@ async function shadeTurns(
     turns.filter(({ outcome }) => outcome !== "culled"),
     ({ outcome }) => ["written", "overwritten", "blended"].includes(outcome) ? "laid" : "others",
   );
-  for (const turn of others) turn.shaded = shade(turn);
-  const sampled = await withGpuSampler(gpu, twin, laid, shade);
+  // The others are shaded while the GPU is waited for.
+  const [sampled] = await Promise.all([
+    withGpuSampler(gpu, twin, laid, shade),
+    setImmediate().then(() => others.forEach((turn) => turn.shaded = shade(turn))),
+  ]);
   laid.forEach((turn, i) => turn.shaded = sampled[i].result);
   return new Map(laid.map((turn, i) => [turn, sampled[i].caveats]));
 }

@@ -1,5 +1,6 @@
 import { typeToString } from "wesl/core";
 import type { FramePlan, Run } from "../scene/frame_plan.ts";
+import { memoByIdentity } from "../support/memo.ts";
 import { type Readout, readoutsOf } from "../wgsl/readout.ts";
 import { matchTerm, type Term, unknownTerm } from "../wgsl/terms.ts";
 
@@ -21,7 +22,8 @@ export interface FoundTerm {
 
 /** A name is matched in each material, as a change's is, so `rim` reads that term of every part. */
 export function findTerm(plan: FramePlan, name: string): FoundTerm {
-  const matches = new Map(plan.runs.map(({ shader }) => [shader, matchTerm(shader.terms, name)]));
+  const shaders = [...new Set(plan.runs.map(({ shader }) => shader))];
+  const matches = new Map(shaders.map((shader) => [shader, matchTerm(shader.terms, name)]));
   const found = [...matches.values()].filter((term) => term !== undefined);
   if (found.length === 0) throw unknownTerm(termsIn(plan), name);
   const addresses = new Set(found.map(({ address }) => address));
@@ -35,11 +37,12 @@ export function findTerm(plan: FramePlan, name: string): FoundTerm {
     );
   }
   const label = addresses.size > 1 ? name : undefined;
+  const readoutsFor = memoByIdentity((term: Term) => readoutsOf(term, name, label));
   return {
-    leaves: readoutsOf(found[0], name, label),
+    leaves: readoutsFor(found[0]),
     readoutsIn: ({ shader }) => {
       const own = matches.get(shader);
-      return own && readoutsOf(own, name, label);
+      return own && readoutsFor(own);
     },
   };
 }

@@ -9,7 +9,7 @@ import type { Scene } from "../scene/scene.ts";
 import { checked } from "../support/checked.ts";
 import { mean, quantile } from "../support/statistics.ts";
 import { FrameTwin } from "../twin/frame_twin.ts";
-import { displacedVertices } from "../twin/vertices.ts";
+import { displacedBuffer } from "../twin/vertices.ts";
 import { hasDisplacedHost } from "./capture/counterparts.ts";
 import type { Drawing } from "./drawing.ts";
 import { lumaOf } from "./luminance.ts";
@@ -178,7 +178,7 @@ export class Trial {
     const options = { sampling: this.readings.renderer.gpu.sampling };
     let twin = new FrameTwin(plan, {
       ...lent,
-      vertices: displacedVertices(planFrame(drawn), options),
+      vertices: displacedBuffer(planFrame(drawn), options),
     }, options);
     if (plan.hasTargets) {
       const fill = twin.targetsShader(layers);

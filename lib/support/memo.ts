@@ -29,9 +29,8 @@ export class RecentResults<V> {
   get(key: string, compute: () => V, weight = 1): V {
     // After a break, a promise that is held may never settle.
     if (this.#breaks !== stopping.breaks) {
-      for (const key of this.#results.keys()) {
-        this.#drop(key);
-      }
+      this.#results.clear();
+      this.#weight = 0;
     }
     this.#breaks = stopping.breaks;
     const held = this.#results.get(key);

@@ -8,7 +8,7 @@ import { type Bindings, resourcesOf } from "../wgsl/link.ts";
 import { targetsShader, type TargetWords, withTargetWords } from "./frame_targets.ts";
 import { rasteriseFrame, type RasterWatch } from "./frame_raster.ts";
 import { TappedMaterial, type TermReader } from "./tapped_material.ts";
-import { displacedVertices, indicesUpTo, posedVertices } from "./vertices.ts";
+import { displacedBuffer, indicesUpTo, posedBuffer } from "./vertices.ts";
 import { idleWatcher, type Watcher } from "./lookup.ts";
 import { type Twin, twinOf, type TwinOptions } from "./twin.ts";
 import { narrowTarget } from "../scene/target.ts";
@@ -36,7 +36,7 @@ export class FrameTwin {
     this.#bindings = {
       ...plan.bindings,
       ...lent,
-      undisplaced: lent.undisplaced ?? posedVertices(plan, options),
+      undisplaced: lent.undisplaced ?? posedBuffer(plan, options),
       stored: narrowTarget(plan.scene.target),
     };
   }
@@ -184,7 +184,7 @@ export class FrameTwin {
   /** Displacing takes long, and few points lie on an outline, so it waits until it is needed. */
   #inputs(isMoved: boolean): Bindings {
     const vertices = isMoved
-      ? this.#displaced ??= displacedVertices(this.plan, this.options)
+      ? this.#displaced ??= displacedBuffer(this.plan, this.options)
       : this.#bindings.undisplaced;
     return { ...this.#bindings, vertices };
   }

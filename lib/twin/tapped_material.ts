@@ -1,5 +1,5 @@
 import type { MaterialShader } from "../scene/material_shader.ts";
-import type { Readout, ReadoutValues, Samples } from "../wgsl/readout.ts";
+import { emptyValues, type Readout, type ReadoutValues, type Samples } from "../wgsl/readout.ts";
 import type { Bindings } from "../wgsl/link.ts";
 import type { Term } from "../wgsl/terms.ts";
 import { leavesOf, scalarsOf } from "../wgsl/types.ts";
@@ -48,8 +48,8 @@ export class TappedMaterial {
 
   /** From now on it shows only the terms that these readouts need. */
   readerOf(readouts: readonly Readout[], samples: Samples): TermReader {
-    const count = samples.length / 3;
-    const readers = readouts.map(({ request: { slot, iterations }, size }) => {
+    const found = emptyValues(readouts, samples);
+    const readers = readouts.map(({ request: { slot, iterations }, size }, i) => {
       const index = this.#terms.findLastIndex((term) => term.slot <= slot);
       const term = this.#terms[index];
       const before = leavesOf(term.type).slice(0, slot - term.slot);
@@ -58,7 +58,7 @@ export class TappedMaterial {
         iterations: iterations.slice(0, term.loopDepth),
         start: before.flatMap(({ type }) => scalarsOf(type)).length,
         size,
-        found: { values: new Float64Array(count * 4), executed: new Uint8Array(count) },
+        found: found[i],
       };
     });
     const byTerm = this.#terms.map((): typeof readers => []);
@@ -68,12 +68,13 @@ export class TappedMaterial {
     let sample = 0;
     const keep = (index: number): void => {
       for (const { iterations, start, size, found } of byTerm[index]) {
-        if (iterations.some((iteration, depth) => iteration !== tap.iterations[depth])) continue;
+        if (
+          iterations.length > 0 && iterations.some((one, depth) => one !== tap.iterations[depth])
+        ) continue;
         for (let k = 0; k < size; k++) found.values[4 * sample + k] = tap.values[start + k];
         found.executed[sample] = 1;
       }
     };
-    const found = readers.map(({ found }) => found);
     return {
       found,
       read: (index) => {

@@ -21,6 +21,17 @@ export interface ReadoutValues {
   readonly executed: Uint8Array;
 }
 
+/** Room for what some readouts find. They share their memory, since there may be hundreds. */
+export function emptyValues(readouts: readonly Readout[], samples: Samples): ReadoutValues[] {
+  const count = samples.length / 3;
+  const values = new Float64Array(4 * count * readouts.length);
+  const executed = new Uint8Array(count * readouts.length);
+  return readouts.map((_, i) => ({
+    values: values.subarray(4 * count * i, 4 * count * (i + 1)),
+    executed: executed.subarray(count * i, count * (i + 1)),
+  }));
+}
+
 export const MAX_LOOP_DEPTH = 4;
 
 /** The readouts that read a term. `name` is how it was asked for, and gives the iterations. */
