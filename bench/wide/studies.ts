@@ -111,16 +111,16 @@ export const CASES: Case[] = [
     },
   },
   ofPoints("probe, all terms", 1000, (frame, points) => () => frame.probe(points)),
-  ofPoints("probe, one term", 5000, (frame, points) => () => frame.probe(points, TERM)),
+  ofPoints("probe, one term", 1000, (frame, points) => () => frame.probe(points, TERM)),
   ofPoints("lookups", 1000, (frame, points) => () => frame.lookups(points)),
   ofPoints("predict", 1000, (frame, points) => () => frame.predict(points)),
   ofPoints("history", 1000, (frame, points) => () => frame.history(points)),
   ofPoints("twinDivergence", 100, (frame, points) => () => frame.twinDivergence(points)),
-  ofPoints("carry", 10_000, async (frame, points, lab) => {
+  ofPoints("carry", 5000, async (frame, points, lab) => {
     const other = await freshFrame(lab);
     return () => frame.carry(points, other);
   }),
-  ofPoints("experiment", 10_000, async (reference, points, lab) => {
+  ofPoints("experiment", 5000, async (reference, points, lab) => {
     const baseline = await faulty(reference);
     return () => lab.experiment({ reference, baseline, variants: { mended: reference }, points });
   }),
@@ -169,8 +169,8 @@ export const CASES: Case[] = [
     });
     return () => frame.measured(rows);
   }),
-  ofTriangles("plant", 25_000, (frame, _, folder) => () => frame.plant({ folder })),
-  ofTriangles("capture, match and carry", 25_000, async (frame, lab, folder) => {
+  ofTriangles("plant", 10_000, (frame, _, folder) => () => frame.plant({ folder })),
+  ofTriangles("capture, match and carry", 10_000, async (frame, lab, folder) => {
     const [files, points] = [await frame.plant({ folder }), await frame.pick({ count: 1000 })];
     return async () => (await lab.capture(files)).carry(points, frame);
   }),
