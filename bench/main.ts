@@ -24,10 +24,7 @@ async function bench(
   },
 ): Promise<void> {
   const lab = await openLab();
-  const scene = model === undefined
-    ? await lab.sample()
-    : await lab.load(userPath(model), { size: [1920, 1080], guess: false });
-  const stage = await openStage(lab, scene);
+  const stage = await openStage(lab, model && userPath(model));
   const subject = await findSubject(stage);
   const jobs: Record<typeof JOBS[number], () => Promise<Row | Row[]>> = {
     frame: () => benchFrame(stage),

@@ -42,7 +42,7 @@ async function benchMemory({ count, height }: { count: string; height: string })
 }
 
 await runCommand(
-  new Command("deno run -A bench/memory.ts")
+  new Command("deno task bench:memory")
     .description(`Prints the memory in use after every ${REPORT_EVERY} experiments.`)
     .option("--count <number>", "how many experiments", "2000")
     .option("--height <pixels>", "of the 16:9 frame", "1080")

@@ -2,18 +2,18 @@
 
 const MOST_STAMPS = 4096;
 
+/** The passes of some work, which is all on one device. */
 interface Timed {
-  readonly device: GPUDevice;
-  readonly queries: GPUQuerySet;
   readonly labels: string[];
+  device?: GPUDevice;
+  queries?: GPUQuerySet;
 }
 
 let timed: Timed | undefined;
-let lastDevice: GPUDevice;
 
 function stamps({ queries, labels }: Timed, label: string): GPUComputePassTimestampWrites {
   const first = 2 * (labels.push(label) - 1);
-  return { querySet: queries, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+  return { querySet: queries!, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
 }
 
 /** Call it before any device is opened. */
@@ -21,7 +21,16 @@ export function installPassTimer(): void {
   const { requestDevice } = GPUAdapter.prototype;
   GPUAdapter.prototype.requestDevice = async function ({ requiredFeatures = [], ...rest } = {}) {
     const features = [...requiredFeatures, "timestamp-query" as const];
-    return lastDevice = await requestDevice.call(this, { ...rest, requiredFeatures: features });
+    return await requestDevice.call(this, { ...rest, requiredFeatures: features });
+  };
+
+  const { createCommandEncoder } = GPUDevice.prototype;
+  GPUDevice.prototype.createCommandEncoder = function (descriptor): GPUCommandEncoder {
+    if (timed && !timed.device) {
+      timed.device = this;
+      timed.queries = this.createQuerySet({ type: "timestamp", count: MOST_STAMPS });
+    }
+    return createCommandEncoder.call(this, descriptor);
   };
 
   const { beginRenderPass, beginComputePass } = GPUCommandEncoder.prototype;
@@ -53,13 +62,11 @@ export function installPassTimer(): void {
   };
 }
 
-/** The milliseconds that each pass of some work takes on the device that was opened last, summed by label. */
+/** The milliseconds that each pass of some work takes, summed by label. */
 export async function timePasses(work: () => unknown): Promise<Map<string, number>> {
-  const device = lastDevice;
-  const queries = device.createQuerySet({ type: "timestamp", count: MOST_STAMPS });
-  const labels: string[] = [];
-  timed = { device, queries, labels };
+  timed = { labels: [] };
   await work();
+  const { device, queries, labels } = timed as Required<Timed>;
   timed = undefined;
 
   const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
@@ -77,5 +84,6 @@ export async function timePasses(work: () => unknown): Promise<Map<string, numbe
     totals.set(label, (totals.get(label) ?? 0) + taken);
   });
   staging.unmap();
+  queries.destroy();
   return totals;
 }

@@ -12,7 +12,10 @@ export interface Stage {
   readonly three: ThreePeer;
 }
 
-export async function openStage(lab: Lab, start: Scene): Promise<Stage> {
+/** With no model, the sample. Any other is left unguessed, so that it has the meshes of its file alone. */
+export async function openStage(lab: Lab, model?: string): Promise<Stage> {
+  const start =
+    await (model ? lab.load(model, { size: [1920, 1080], guess: false }) : lab.sample());
   const scene = applyChanges(start, change.size(1920, 1080), change.light({ shadowMapSize: 2048 }));
   const isSoftware = lab.adapter.endsWith(IN_SOFTWARE);
   return { lab, isSoftware, scene, frame: await lab.render(scene), three: await openThree(scene) };

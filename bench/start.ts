@@ -2,7 +2,7 @@ import { openLab } from "@twinshade/lab";
 import { fileURLToPath } from "node:url";
 import { loaderEnvironment } from "../lib/render/lavapipe.ts";
 import { planFrame } from "../lib/scene/frame_plan.ts";
-import type { Row } from "./row.ts";
+import { type Row, timeRow } from "./row.ts";
 import type { StartJob } from "./start_job.ts";
 
 const SIZE = [1920, 1080] as const;
@@ -26,13 +26,7 @@ export async function benchStart(modelPath: string | undefined): Promise<Row> {
     for (const [i, script] of scripts.entries()) times[i].push(await run(script, job));
   }
   const [ours, peer] = times.map((samples) => samples.sort((a, b) => a - b)[ROUNDS >> 1]);
-  return {
-    name: "Process start to first pixels, beside three.js (ms)",
-    ours,
-    peer,
-    ratio: peer / ours,
-    target: 2,
-  };
+  return timeRow("process start to first pixels, beside three.js", [ours, peer], 2);
 }
 
 async function jobFor(model: string): Promise<StartJob> {

@@ -35,10 +35,8 @@ export async function findSubject({ scene, frame }: Stage): Promise<Subject> {
   const [top, bottom] = [pixels[0], pixels.at(-1)!].map((pixel) => Math.floor(pixel / width));
   const parts = selectParts(scene, name);
   const entry = scene.parts[parts[0]].material.shade.split("::").at(-1);
-  const terms = frame.terms({ part: name }).objects() as { term: string; expression: string }[];
-  const { term, expression } = terms.findLast(({ term }) =>
-    term.startsWith(`${entry}.`) && !term.includes("/")
-  )!;
+  const terms = [...frame.terms({ part: name }).array("term")] as string[];
+  const term = terms.findLast((one) => one.startsWith(`${entry}.`) && !one.includes("/"))!;
   return {
     name,
     parts,
@@ -51,6 +49,6 @@ export async function findSubject({ scene, frame }: Stage): Promise<Subject> {
     },
     tinted: (color) => tinted(name, color),
     scaled: (factor, parameters) =>
-      change.term(term, `(${expression}) * ${factor}`, { parts: name, parameters }),
+      change.term(term, `${term.split(".").at(-1)} * ${factor}`, { parts: name, parameters }),
   };
 }

@@ -21,7 +21,7 @@ async function benchWide(filter = ""): Promise<void> {
   const lab = await openLab();
   const rows: Record<string, object> = {};
   for (const file of FILES) {
-    const { CASES }: { CASES: Case[] } = await import(`./${file}.ts`).catch(() => ({ CASES: [] }));
+    const { CASES }: { CASES: Case[] } = await import(`./${file}.ts`);
     for (const one of CASES.filter(({ name }) => `${file} ${name}`.includes(filter))) {
       showProgress(one.name);
       const [usual, large] = one.sizes;

@@ -1,53 +1,16 @@
 import {
   change,
   compareTextures,
-  completeMesh,
   type Frame,
   type Lab,
-  modelOf,
   type Point,
-  type Scene,
-  sceneOf,
   textureOf,
 } from "@twinshade/lab";
 import { scramble } from "../../lib/support/statistics.ts";
 import type { Case, Work } from "./case.ts";
+import { freshFrame, freshSheet } from "./inputs.ts";
 
 const TERM = "clothEndpoints.gate";
-const samples = new WeakMap<Lab, Promise<Scene>>();
-let made = 0;
-
-/** The sample in a pose that nothing has read, in a 16:9 frame of so many pixels. */
-async function freshFrame(lab: Lab, pixels = 1920 * 1080): Promise<Frame> {
-  const height = Math.round(Math.sqrt(pixels * 9 / 16));
-  return lab.render(
-    await samples.getOrInsertComputed(lab, () => lab.sample()),
-    change.size(Math.round(height * 16 / 9), height),
-    change.animation("wave", 1e-3 * ++made),
-  );
-}
-
-/** A bumpy sheet that faces the camera, with UVs of its own for each triangle. */
-function freshSheet(lab: Lab, triangles: number): Promise<Frame> {
-  const cells = Math.round(Math.sqrt(triangles / 2)), side = cells + 1, phase = ++made;
-  const uv0 = new Float32Array(2 * side ** 2).map((_, i) =>
-    (i % 2 ? Math.floor((i >> 1) / side) : (i >> 1) % side) / cells
-  );
-  const positions = new Float32Array(3 * side ** 2).map((_, i) => {
-    const at = 2 * Math.floor(i / 3), u = uv0[at], v = uv0[at + 1];
-    return [u, v, 0.05 * Math.sin(9 * u + phase) * Math.sin(7 * v)][i % 3];
-  });
-  const steps = [0, 1, side, 1, side + 1, side];
-  const indices = new Uint32Array(6 * cells ** 2).map((_, i) => {
-    const cell = Math.floor(i / 6);
-    return cell + Math.floor(cell / cells) + steps[i % 6];
-  });
-  const normals = positions.map((_, i) => Number(i % 3 === 2));
-  const tangents = new Float32Array(4 * side ** 2).map((_, i) => Number(i % 4 % 3 === 0));
-  const mesh = completeMesh({ name: "sheet", positions, normals, tangents, uv0, indices });
-  const model = modelOf({ meshes: [mesh] });
-  return lab.render(sceneOf(model, { size: [960, 540] }));
-}
 
 function faulty(frame: Frame): Promise<Frame> {
   return frame.with(change.parameter("normalScale", 1.3, { parts: "armour" }));
@@ -179,7 +142,7 @@ export const CASES: Case[] = [
     unit: "texels",
     sizes: [640 ** 2, 2048 ** 2],
     prepare(texels) {
-      const side = Math.sqrt(texels), seed = ++made;
+      const side = Math.sqrt(texels), seed = Math.floor(Math.random() * 2 ** 30);
       const data = new Uint8Array(4 * texels).map((_, i) => scramble(seed, i, 0));
       const [first, second] = [data, data.map((byte, i) => i % 4 === 1 ? 255 - byte : byte)]
         .map((data) =>

@@ -27,7 +27,7 @@ export const DEPTH_FORMAT = "depth32float";
 
 /** Pipelines by their shader text, so that equal code is compiled once. */
 export class Pipelines {
-  readonly #recent = new RecentResults<Pipeline<GPUComputePipeline | GPURenderPipeline>>(128);
+  readonly #recent = new RecentResults<Pipeline<GPUComputePipeline | GPURenderPipeline>>(72);
   /** How many pipelines have been compiled. */
   compiled = 0;
 

@@ -142,7 +142,7 @@ export function codeOf(program: Program): string[] {
     .map(({ srcModule, declElem }) => srcModule.src.slice(declElem!.start, declElem!.end));
 }
 
-const shaders = new RecentResults<MaterialShader>(256);
+const shaders = new RecentResults<MaterialShader>(48);
 
 export function materialShader(files: ShaderFiles, material: Material): MaterialShader {
   return shaders.get(shaderKey(files, material), () => {

@@ -12,7 +12,7 @@ fn lastPlace(color: vec3f, stored: SmallFloats) -> vec3i {
 // Adaptation: what a render target keeps. It rounds towards zero, so it never overflows.
 fn quantise(color: vec3f, stored: SmallFloats) -> vec3f {
   let largest = 65536.0 - ldexp(vec3f(1.0), 15 - stored.mantissaBits);
-  let clamped = clamp(color, -largest * f32(stored.isSigned), largest);
+  let clamped = clamp(color, select(vec3f(), -largest, stored.isSigned == 1u), largest);
   let place = lastPlace(clamped, stored);
   return ldexp(trunc(ldexp(clamped, -place)), place);
 }

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
-import { crc32, deflateSync } from "node:zlib";
+import { crc32 } from "node:zlib";
+import { encode } from "fast-png";
 import type { Image } from "../image.ts";
 import type { Picture } from "./pictures.ts";
 
-const SIGNATURE = Uint8Array.fromHex("89504e470d0a1a0a");
 const [FIRST_CHUNK_AT, DEPTH_AT] = [8, 24];
 
 /** Reads a PNG as stored, with no gamma or profile applied. Sixteen bits stay sixteen. */
@@ -52,44 +52,17 @@ export async function recompressPng(
   return new Uint8Array(await optimise(new Uint8Array(png).buffer, { level: EFFORTS[effort] }));
 }
 
-const [RGB, RGBA, LESS_ROW_ABOVE] = [2, 6, 2];
-
-/**
- * A PNG, with no alpha if it is all opaque. At a depth of 16, `data` is the bytes of little-endian
- * samples. Deno's own zlib makes this several times as fast as any package of a like result.
- */
+/** A PNG, with no alpha if it is all opaque. At a depth of 16, `data` is the bytes of little-endian samples. */
 export function encodePng({ width, height, data }: Image, depth: 8 | 16 = 8): Uint8Array {
-  const bytes = depth === 16 ? Buffer.from(data).swap16() : data;
-  const stride = depth / 2;
-  const kept = depth === 8 && isOpaque(data) ? 3 : stride;
-  const row = width * stride;
-  const filtered = new Uint8Array(height * (1 + width * kept));
-  for (let y = 0, out = 0; y < height; y++) {
-    filtered[out++] = LESS_ROW_ABOVE;
-    for (let pixel = y * row; pixel < (y + 1) * row; pixel += stride) {
-      for (let at = pixel; at < pixel + kept; at++) {
-        filtered[out++] = bytes[at] - (y > 0 ? bytes[at - row] : 0);
-      }
-    }
+  if (depth === 16) {
+    return encode({ width, height, depth, data: new Uint16Array(data.slice().buffer) });
   }
-  const layout = Uint8Array.of(depth, kept === 3 ? RGB : RGBA, 0, 0, 0);
-  return new Uint8Array(Buffer.concat([
-    SIGNATURE,
-    ...chunk("IHDR", Buffer.concat([bigEndian(width), bigEndian(height), layout])),
-    ...chunk("IDAT", deflateSync(filtered, { level: 4 })),
-    ...chunk("IEND", new Uint8Array()),
-  ]));
-}
-
-function isOpaque(data: Uint8Array): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] !== 255) return false;
-  return true;
-}
-
-function chunk(type: string, body: Uint8Array): Uint8Array[] {
-  return [bigEndian(body.length), Buffer.from(type), body, bigEndian(crc32(body, crc32(type)))];
-}
-
-function bigEndian(word: number): Uint8Array {
-  return Uint8Array.of(word >>> 24, word >>> 16, word >>> 8, word);
+  const rgb = new Uint8Array(3 * width * height);
+  for (let at = 0, to = 0; at < data.length; at += 4, to += 3) {
+    if (data[at + 3] !== 255) return encode({ width, height, data });
+    rgb[to] = data[at];
+    rgb[to + 1] = data[at + 1];
+    rgb[to + 2] = data[at + 2];
+  }
+  return encode({ width, height, data: rgb, channels: 3 });
 }
