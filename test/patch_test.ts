@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Change, change, type Frame } from "@twinshade/lab";
+import { type Change, change, type Frame, openLab } from "@twinshade/lab";
 import { assertNear, lab, pixel, quad, stage } from "./support/lab.ts";
 import { paint } from "./support/materials.ts";
 
@@ -57,7 +57,7 @@ Deno.test("a patch spans regions, and says when its frame is invalid", async () 
   assert.match((await frame.patch(nan)).frame.faults[0], /^256 fragments/);
 });
 
-Deno.test("more runs than there are bins of pixels each keep their own colour", async () => {
+Deno.test("more parts than there are bins of pixels each keep their own colour", async () => {
   const cards = Array.from({ length: 256 }, (_, i) => [
     quad(`card ${i}`, { x: (i % 16 - 7.5) / 8, y: (7.5 - (i >> 4)) / 8, half: 1 / 16 }),
     paint([i + 1, 0, 0], { castsShadow: false }),
@@ -67,4 +67,16 @@ Deno.test("more runs than there are bins of pixels each keep their own colour", 
   assertNear(reds, reds.map((_, i) => 16 * (i >> 8) + (i % 64 >> 2) + 1));
   assert.equal(await patched(many, red("card 100")), 16);
   assertNear(await pixel(many, 17, 25), [101, 0, 0, 1]);
+});
+
+Deno.test("a frame has the same bits each time it is drawn, and so has a part whose neighbour changed", async () => {
+  const forgetful = await openLab({ memoryBudget: 0 });
+  const first = await forgetful.render(await forgetful.sample({ size: [320, 320] }));
+  const { data } = await first.linear();
+  for (let round = 0; round < 3; round++) {
+    await first.with(change.size(8, 8));
+    assert.deepEqual((await first.linear()).data, data);
+  }
+  // It shares a run, and a cube, with other parts.
+  assert(await patched(first, red("coat body")) > 0);
 });

@@ -4,7 +4,7 @@ import type { Scene } from "../scene/scene.ts";
 import { narrowTarget } from "../scene/target.ts";
 import { digest } from "../support/hash.ts";
 import type { Batch } from "./batch.ts";
-import { countsOf, FRAGMENT_BIN, listPixels } from "./pixel_lists.ts";
+import { listedFragments, listPixels } from "./pixel_lists.ts";
 import type { Region } from "./regions.ts";
 import { dispatchRun } from "./run_dispatch.ts";
 import { displacedVertices, shadingInputs } from "./shared_inputs.ts";
@@ -86,7 +86,7 @@ function shadeRuns(
   const shared = {
     ...shadingInputs(batch, plan),
     ...Object.fromEntries(maps),
-    ...listPixels(batch, plan, visibility),
+    lists: listPixels(batch, plan, visibility),
     targetsOrigin: region.origin,
     region,
     faces: faces.view,
@@ -97,11 +97,11 @@ function shadeRuns(
   };
   batch.binder.startSection("shading");
   for (const run of plan.runs) {
-    dispatchRun(batch, "shade::shadeRun", run, shared, "shown", stale.has(run));
+    dispatchRun(batch, plan, "shade::shadeRun", run, shared, stale.has(run) ? "shown" : "nothing");
   }
   if (region.capacity > 0) {
     const composite = sharedPass(plan.scene, "passes::composite::composite");
-    batch.dispatchCounted(composite, [shared], countsOf(shared, FRAGMENT_BIN));
+    batch.dispatchCounted(composite, [shared], listedFragments(shared.lists, region));
   }
 }
 

@@ -31,7 +31,7 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
     ];
     const shared = {
       ...shadingInputs(batch, plan),
-      ...listPixels(batch, plan, visibility),
+      lists: listPixels(batch, plan, visibility),
       region,
       faces: faces.view,
       fragments,
@@ -43,8 +43,8 @@ export function drawTargets(batch: Batch, plan: FramePlan, visibility: Visibilit
     batch.encoder.clearBuffer(words);
     batch.encoder.clearBuffer(nonFinite);
     const { surfaces, stamps } = targetOrder(plan.runs);
-    for (const run of surfaces) dispatchRun(batch, "targets::writeRun", run, shared, "shown");
-    for (const run of stamps) dispatchRun(batch, "targets::stampRun", run, shared, "bounds");
+    for (const run of surfaces) dispatchRun(batch, plan, "targets::writeRun", run, shared, "shown");
+    for (const run of stamps) dispatchRun(batch, plan, "targets::stampRun", run, shared, "bounds");
 
     let offset = 0;
     const textures = TARGET_NAMES.map((name) => {

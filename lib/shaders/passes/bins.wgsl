@@ -1,36 +1,50 @@
-// Lists the pixels of each run, so that its material is run on those alone, with no lane idle.
+// Lists the pixels of each part, so that its material is run on those alone, with no lane idle.
 
 import package::passes::region::{faces, fragments, pixelIndex, region};
 
-// Beyond this many runs, neighbours share a bin.
+// Beyond this many parts, neighbours share a bin.
 const BINS = 64u;
 // It has no pixels, and counts the blended fragments instead.
 const NO_BIN = 63u;
-// The pixels of a row that one invocation reads.
-const STRIP = 16u;
+// A bin is filled out to whole workgroups, so that its pixels share them with no other's.
+const GROUP = 64u;
+const NO_PIXEL = 0xffffffffu;
+const LONGEST_STRETCH = 16u;
 
-struct Bin {
-  // The arguments of a dispatch over its pixels.
+// The pixels of consecutive bins.
+struct Span {
+  // The arguments of a dispatch over them.
   groups: vec3u,
   start: u32,
-  count: u32,
 }
 
 struct PixelLists {
-  bins: array<Bin, BINS>,
-  // Each is x, and y in the high half. Within a bin they are in no fixed order.
+  // By the first bin, and then the last.
+  spans: array<Span, 4096>,
+  // Each is x, and y in the high half.
   pixels: array<u32>,
 }
 
-// No run reaches outside this: an origin in xy and a size in zw.
-var<uniform> covered: vec4u;
+// An invocation reads a strip of one row. The rows of a cell share a count for each bin, so pixels
+// have a fixed order only if a strip is a whole row and a cell has one.
+struct Scan {
+  // No part reaches outside these pixels.
+  origin: vec2u,
+  size: vec2u,
+  strip: u32,
+  cellRows: u32,
+}
+
+var<uniform> scan: Scan;
 // The face before which each bin ends. Those not in use end at the greatest.
 var<storage> binEnds: array<u32>;
-var<storage, read_write> binCounts: array<atomic<u32>>;
-// At the first of some neighbours in one bin: their place in it, how many more they are, and the bin.
+// For each cell and bin, a count, and then where in the bin its pixels start.
+var<storage, read_write> cells: array<atomic<u32>>;
+// At the first of some neighbours in one bin: their place in their cell, how many more they are, and the bin.
 var<storage, read_write> stretches: array<u32>;
 var<storage, read_write> filling: PixelLists;
 var<storage> lists: PixelLists;
+var<workgroup> binGroups: array<u32, BINS>;
 
 fn binOf(face: u32) -> u32 {
   var bin = 0u;
@@ -40,21 +54,22 @@ fn binOf(face: u32) -> u32 {
   return bin;
 }
 
-// The first pixel of an invocation's strip, and how many it has.
-fn stripOf(id: vec2u) -> vec3u {
-  let offset = id * vec2u(STRIP, 1u);
-  return vec3u(covered.xy + offset, select(0u, min(STRIP, covered.z - offset.x), all(offset < covered.zw)));
+// The first pixel of an invocation's strip, how many it has, and its cell's first count.
+fn stripOf(id: vec2u) -> vec4u {
+  let offset = id * vec2u(scan.strip, 1u);
+  let length = select(0u, min(scan.strip, scan.size.x - offset.x), all(offset < scan.size));
+  return vec4u(scan.origin + offset, length, id.y / scan.cellRows * BINS);
 }
 
-fn countStretch(first: u32, length: u32, bin: u32) {
+fn countStretch(strip: vec4u, first: u32, end: u32, bin: u32) {
   var place = 0u;
   if bin != NO_BIN {
-    place = atomicAdd(&binCounts[bin], length);
+    place = atomicAdd(&cells[strip.w + bin], end - first);
   }
-  stretches[first] = (place << 10u) | ((length - 1u) << 6u) | bin;
+  stretches[pixelIndex(strip.xy) + first] = (place << 10u) | ((end - first - 1u) << 6u) | bin;
 }
 
-@compute @workgroup_size(2, 32)
+@compute @workgroup_size(1, 32)
 fn countPixels(@builtin(global_invocation_id) id: vec3u) {
   let strip = stripOf(id.xy);
   var first = 0u;
@@ -63,42 +78,54 @@ fn countPixels(@builtin(global_invocation_id) id: vec3u) {
   var span = vec2u(0xffffffffu, 0u);
   for (var i = 0u; i < strip.z; i++) {
     let face = textureLoad(faces, strip.xy + vec2u(i, 0u), 0).x;
-    if face - span.x > span.y {
-      if i > first {
-        countStretch(pixelIndex(strip.xy) + first, i - first, bin);
-      }
+    let isOther = face - span.x > span.y;
+    if i > first && (isOther || i % LONGEST_STRETCH == 0u) {
+      countStretch(strip, first, i, bin);
       first = i;
+    }
+    if isOther {
       bin = binOf(face);
       span.x = select(binEnds[max(bin, 1u) - 1u], 0u, bin == 0u);
       span.y = binEnds[bin] - span.x - u32(bin != NO_BIN);
     }
   }
   if strip.z > 0u {
-    countStretch(pixelIndex(strip.xy) + first, strip.z - first, bin);
+    countStretch(strip, first, strip.z, bin);
   }
 }
 
 @compute @workgroup_size(64)
 fn placeBins(@builtin(local_invocation_index) bin: u32) {
+  var count = 0u;
+  for (var row = 0u; row < scan.size.y; row += scan.cellRows) {
+    count += atomicExchange(&cells[row / scan.cellRows * BINS + bin], count);
+  }
+  binGroups[bin] = (select(count, min(fragments.count, region.capacity), bin == NO_BIN) + GROUP - 1u) / GROUP;
+  workgroupBarrier();
+
   var start = 0u;
-  for (var i = 0u; i < bin; i++) {
-    start += atomicLoad(&binCounts[i]);
+  for (var earlier = 0u; earlier < bin; earlier++) {
+    start += GROUP * binGroups[earlier];
   }
-  var count = atomicLoad(&binCounts[bin]);
-  if bin == NO_BIN {
-    count = min(fragments.count, region.capacity);
+  var groups = 0u;
+  for (var last = bin; last < BINS; last++) {
+    groups += binGroups[last];
+    filling.spans[bin * BINS + last] = Span(vec3u(groups, 1u, 1u), start);
   }
-  filling.bins[bin] = Bin(vec3u((count + 63u) / 64u, 1u, 1u), start, count);
+  for (; count % GROUP != 0u; count++) {
+    filling.pixels[start + count] = NO_PIXEL;
+  }
 }
 
-@compute @workgroup_size(2, 32)
+@compute @workgroup_size(1, 32)
 fn listPixels(@builtin(global_invocation_id) id: vec3u) {
   let strip = stripOf(id.xy);
   for (var first = 0u; first < strip.z;) {
     let stretch = stretches[pixelIndex(strip.xy) + first];
     let length = ((stretch >> 6u) & 15u) + 1u;
-    if (stretch & 63u) != NO_BIN {
-      let place = filling.bins[stretch & 63u].start + (stretch >> 10u);
+    let bin = stretch & 63u;
+    if bin != NO_BIN {
+      let place = filling.spans[bin * BINS + bin].start + atomicLoad(&cells[strip.w + bin]) + (stretch >> 10u);
       for (var i = 0u; i < length; i++) {
         filling.pixels[place + i] = (strip.x + first + i) | (strip.y << 16u);
       }
@@ -107,12 +134,15 @@ fn listPixels(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-// One of a bin's pixels and the face that it shows. Past the bin's end, it shows none.
-fn listedPixel(bin: u32, index: u32) -> vec3u {
-  if index >= lists.bins[bin].count {
+// One of a span's pixels and the face that it shows. Where the list has none, it shows none.
+fn listedPixel(span: u32, index: u32) -> vec3u {
+  var packed = NO_PIXEL;
+  if index < GROUP * lists.spans[span].groups.x {
+    packed = lists.pixels[lists.spans[span].start + index];
+  }
+  if packed == NO_PIXEL {
     return vec3u(0u, 0u, 0xffffffffu);
   }
-  let packed = lists.pixels[lists.bins[bin].start + index];
   let local = vec2u(packed & 0xffffu, packed >> 16u);
   return vec3u(local, textureLoad(faces, local, 0).x);
 }

@@ -7,7 +7,8 @@ import package::surface::{Surface, surfaceAt};
 // Consecutive triangles that share a material, and the pixels that they may cover.
 struct Run {
   origin: vec2u,
-  bin: u32,
+  // Which of the lists holds its pixels.
+  span: u32,
   firstFace: u32,
   faceCount: u32,
   isBlended: u32,
@@ -44,7 +45,7 @@ fn shadeRun(@builtin(global_invocation_id) id: vec3u) {
   var face = 0xffffffffu;
   var slot = fragmentSlot(id.x);
   if run.isBlended == 0u {
-    let listed = listedPixel(run.bin, id.x);
+    let listed = listedPixel(run.span, id.x);
     local = listed.xy;
     face = listed.z;
     slot = opaqueSlot(pixelIndex(local));

@@ -75,7 +75,7 @@ fn storeBytes(local: vec2u, bytes: vec3u, areFinite: bool) {
 
 @compute @workgroup_size(64)
 fn writeRun(@builtin(global_invocation_id) id: vec3u) {
-  let listed = listedPixel(run.bin, id.x);
+  let listed = listedPixel(run.span, id.x);
   let local = listed.xy;
   if isInRun(listed.z) {
     let texel = texelOf(listed.z, vec2f(region.origin + local) + 0.5);
