@@ -1,5 +1,6 @@
 import type { Model } from "../assets/model.ts";
-import { hashOf } from "../support/hash.ts";
+import { type Sampler, SAMPLER_DEFAULTS } from "../assets/sampler.ts";
+import { frozen, hashOf } from "../support/hash.ts";
 import { memoByIdentity, RecentResults } from "../support/memo.ts";
 import { modulesOf } from "../wgsl/modules.ts";
 import { Program } from "../wgsl/program.ts";
@@ -33,6 +34,12 @@ export interface FramePlan {
   readonly bindings: Readonly<Record<string, unknown>>;
   readonly keys: FrameKeys;
 }
+
+const SHADOW_CLAMP: Sampler = frozen({
+  ...SAMPLER_DEFAULTS,
+  wrapU: "clamp-to-edge",
+  wrapV: "clamp-to-edge",
+});
 
 const sharedPasses = new RecentResults<Program>(64);
 
@@ -91,6 +98,7 @@ export const planFrame: (scene: Scene) => FramePlan = memoByIdentity((scene) => 
       ...posed.bindings,
       ...lights,
       view,
+      shadowClamp: SHADOW_CLAMP,
       stencilSpans: stencilSpansOf(runs),
     },
     keys,

@@ -39,7 +39,7 @@ export class TwinTexture {
   readonly #isCube: boolean;
   readonly #rules: FilterRules;
   readonly #texel = new Float64Array(4);
-
+  readonly #gathered = new Float64Array(4);
   readonly #weights = new Float64Array(4);
   readonly #last = { face: 0, u: 0.5, v: 0.5, mip: 0, nextMipShare: 0.5, caveats: 0 };
 
@@ -66,6 +66,19 @@ export class TwinTexture {
     level.add(row, Math.min(x >>> 0, width - 1), 1, this.#cleared());
     this.watcher?.onLoad?.(this.#texel, this.texture, x, y);
     return this.#texel;
+  }
+
+  /** The first channel of the four texels that a bilinear lookup reads, anticlockwise from the bottom left. */
+  gather({ wrapU, wrapV }: TwinSampler, u: number, v: number): Float64Array {
+    const { width, height } = this.levels[0];
+    const left = Math.floor(u * width - 0.5), top = Math.floor(v * height - 0.5);
+    const x0 = wrap(left, width, wrapU), x1 = wrap(left + 1, width, wrapU);
+    const y0 = wrap(top, height, wrapV), y1 = wrap(top + 1, height, wrapV);
+    this.#gathered[0] = this.load(x0, y1, 0, 0)[0];
+    this.#gathered[1] = this.load(x1, y1, 0, 0)[0];
+    this.#gathered[2] = this.load(x1, y0, 0, 0)[0];
+    this.#gathered[3] = this.load(x0, y0, 0, 0)[0];
+    return this.#gathered;
   }
 
   sampleLevel(

@@ -45,6 +45,9 @@ export function textureBuiltin(code: Code, name: string, args: readonly Value[])
     }
     case "textureLoad":
       return lookUp("load", ...next().atoms, layer(), next().atoms[0]);
+    case "textureGather":
+      if (textureType.name !== "texture_depth_2d") break;
+      return lookUp("gather", next().atoms[0], ...floats(next()));
     case "textureSampleLevel":
       return lookUp("sampleLevel", next().atoms[0], ...triple(), layer(), ...floats(next()));
     case "textureSampleGrad":
