@@ -20,7 +20,7 @@ export async function benchEdits(stage: Stage, subject: Subject): Promise<Row[]>
     const [ours, peer, wait] = await timeEdits(
       stage,
       subject,
-      isSoftware ? 9 : 41,
+      isSoftware ? 21 : 41,
       start,
       edit,
       tintPeer,
