@@ -1,9 +1,9 @@
 import { openLab } from "@twinshade/lab";
 import { fileURLToPath } from "node:url";
 import { loaderEnvironment } from "../lib/render/lavapipe.ts";
-import { planFrame } from "../lib/scene/frame_plan.ts";
 import { type Row, timeRow } from "./row.ts";
 import type { StartJob } from "./start_job.ts";
+import { sunIn } from "./three_scene.ts";
 
 const SIZE = [1920, 1080] as const;
 const ROUNDS = 5;
@@ -32,14 +32,7 @@ export async function benchStart(modelPath: string | undefined): Promise<Row> {
 async function jobFor(model: string): Promise<StartJob> {
   const lab = await openLab();
   const scene = await lab.load(model, { size: SIZE, guess: false, materialFile: false });
-  const { eye, backward, worldToClip: m, size } = planFrame(scene).shadows.shadow!.view;
-  const sun = {
-    position: eye,
-    target: [eye[0] - backward[0], eye[1] - backward[1], eye[2] - backward[2]] as const,
-    halfWidth: 1 / Math.hypot(m[0], m[4], m[8]),
-    texels: size[0],
-  };
-  return { model, size: SIZE, camera: scene.camera, sun };
+  return { model, size: SIZE, camera: scene.camera, sun: sunIn(scene) };
 }
 
 /** The milliseconds from spawning a script to its pixels. */

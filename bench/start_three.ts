@@ -6,6 +6,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 // @ts-types="@types/three/webgpu"
 import * as THREE from "three/webgpu";
 import { report, type StartJob } from "./start_job.ts";
+import { cameraOf, openRenderer, sunOf } from "./three_setup.ts";
 
 const { model, size: [width, height], camera: lens, sun: light }: StartJob = JSON.parse(
   Deno.args[0],
@@ -13,13 +14,6 @@ const { model, size: [width, height], camera: lens, sun: light }: StartJob = JSO
 
 // What a browser has and Deno lacks.
 Object.assign(globalThis, { requestAnimationFrame: () => 0, cancelAnimationFrame: () => {} });
-const canvas = {
-  width,
-  height,
-  style: {},
-  getContext: () => ({ configure: () => {} }),
-  addEventListener: () => {},
-};
 GPUQueue.prototype.copyExternalImageToTexture = function ({ source }, destination, size) {
   const bitmap = source as ImageBitmap & Record<symbol, () => Uint8Array<ArrayBuffer>>;
   const rgba = asRgba(bitmap[Symbol.for("Deno_bitmapData")](), bitmap.width * bitmap.height);
@@ -38,45 +32,9 @@ function asRgba(bytes: Uint8Array<ArrayBuffer>, count: number): ArrayBufferView<
   return words;
 }
 
-function cameraOf({ position, target, fieldOfView }: StartJob["camera"]): THREE.Camera {
-  const distance = Math.hypot(...position.map((x, axis) => x - target[axis]));
-  const camera = new THREE.PerspectiveCamera(
-    fieldOfView,
-    width / height,
-    distance / 100,
-    distance * 10,
-  );
-  camera.position.fromArray(position);
-  camera.lookAt(...target);
-  return camera;
-}
-
-function sunOf({ position, target, halfWidth: half, texels }: StartJob["sun"]): THREE.Object3D {
-  const sun = new THREE.DirectionalLight(0xffffff, 2.5);
-  sun.position.fromArray(position);
-  sun.target.position.fromArray(target);
-  sun.target.updateMatrixWorld();
-  sun.castShadow = true;
-  sun.shadow.mapSize.set(texels, texels);
-  sun.shadow.normalBias = 4 * half / texels;
-  Object.assign(sun.shadow.camera, {
-    left: -half,
-    right: half,
-    top: half,
-    bottom: -half,
-    near: half,
-    far: 8 * half,
-  });
-  return sun;
-}
-
-const renderer = new THREE.WebGPURenderer({
-  canvas: canvas as unknown as HTMLCanvasElement,
-  powerPreference: "high-performance",
-});
-const [gltf] = await Promise.all([
+const [gltf, { renderer, target }] = await Promise.all([
   new GLTFLoader().loadAsync(pathToFileURL(model).href),
-  renderer.init(),
+  openRenderer([width, height]),
 ]);
 
 const toonMaterials = new Map<THREE.Material, THREE.Material>();
@@ -119,11 +77,7 @@ const scene = new THREE.Scene().add(
   sunOf(light),
   new THREE.AmbientLight(0xffffff, 0.6),
 );
-const target = new THREE.RenderTarget(width, height, { type: THREE.HalfFloatType });
-renderer.shadowMap.enabled = true;
-renderer.setClearColor(0, 0);
-renderer.setRenderTarget(target);
-renderer.render(scene, cameraOf(lens));
+renderer.render(scene, cameraOf(lens, [width, height]));
 await report(
   new Float16Array(
     (await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height)).buffer,

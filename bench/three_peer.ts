@@ -2,11 +2,12 @@ import type { Scene } from "@twinshade/lab";
 // @ts-types="@types/three/tsl"
 import { materialColor } from "three/tsl";
 // @ts-types="@types/three/webgpu"
-import * as THREE from "three/webgpu";
+import type * as THREE from "three/webgpu";
 import { requestAdapter } from "../lib/render/adapter.ts";
 import type { Rectangle } from "../lib/scene/frame_plan.ts";
 import { materialOf } from "./three_material.ts";
 import { threeScene } from "./three_scene.ts";
+import { openRenderer } from "./three_setup.ts";
 
 /** three.js's WebGPU renderer, drawing a scene to a half-float target with no window. */
 export interface ThreePeer {
@@ -31,23 +32,7 @@ export async function openThree(scene: Scene): Promise<ThreePeer> {
     requestAnimationFrame: (callback: () => void) => tick = callback,
     cancelAnimationFrame: () => {},
   });
-  const canvas = {
-    width,
-    height,
-    style: {},
-    getContext: () => ({ configure: () => {} }),
-    addEventListener: () => {},
-  };
-
-  const renderer = new THREE.WebGPURenderer({
-    canvas: canvas as unknown as HTMLCanvasElement,
-    device,
-  });
-  await renderer.init();
-  renderer.shadowMap.enabled = true;
-  renderer.setClearColor(0, 0);
-  const target = new THREE.RenderTarget(width, height, { type: THREE.HalfFloatType });
-  renderer.setRenderTarget(target);
+  const { renderer, target } = await openRenderer(scene.size, device);
   const { root, camera, nodes } = threeScene(scene);
   const materialsOf = (parts: readonly number[]): Set<THREE.MeshToonNodeMaterial> =>
     new Set(

@@ -3,13 +3,15 @@ import type { Mesh, Scene } from "@twinshade/lab";
 import * as THREE from "three/webgpu";
 import { planFrame } from "../lib/scene/frame_plan.ts";
 import { transformIn } from "../lib/scene/pose.ts";
+import type { Sun } from "./start_job.ts";
 import { materialOf } from "./three_material.ts";
+import { cameraOf, sunOf } from "./three_setup.ts";
 
 /** A scene's model, camera and lights as three.js objects. */
 export function threeScene(
   scene: Scene,
 ): { root: THREE.Object3D; camera: THREE.Camera; nodes: THREE.Bone[] } {
-  const { model, camera: lens, size: [width, height] } = scene;
+  const { model, camera: lens, size } = scene;
   const root = new THREE.Scene();
   const nodes: THREE.Bone[] = [];
   for (const saved of model.nodes) {
@@ -45,16 +47,8 @@ export function threeScene(
     (mesh.skin === undefined ? nodes[mesh.node] : root).add(object);
   });
 
-  const distance = Math.hypot(...lens.position.map((x, axis) => x - lens.target[axis]));
-  const camera = new THREE.PerspectiveCamera(
-    lens.fieldOfView,
-    width / height,
-    distance / 100,
-    distance * 10,
-  );
-  camera.position.fromArray(lens.position);
-  camera.lookAt(...lens.target);
-  root.add(sunOf(scene), new THREE.AmbientLight(0xffffff, 0.6));
+  const camera = cameraOf(lens, size);
+  root.add(sunOf(sunIn(scene)), new THREE.AmbientLight(0xffffff, 0.6));
   for (const { position, color, intensity, range } of Object.values(scene.localLights)) {
     const lamp = new THREE.PointLight(new THREE.Color(...color), intensity, range);
     lamp.position.fromArray(position);
@@ -64,25 +58,14 @@ export function threeScene(
 }
 
 /** A light whose shadow map covers what ours does. */
-function sunOf(scene: Scene): THREE.Object3D {
+export function sunIn(scene: Scene): Sun {
   const { eye, backward, worldToClip: m, size } = planFrame(scene).shadows.shadow!.view;
-  const half = 1 / Math.hypot(m[0], m[4], m[8]);
-  const sun = new THREE.DirectionalLight(0xffffff, 2.5);
-  sun.position.fromArray(eye);
-  sun.target.position.fromArray(eye.map((x, axis) => x - backward[axis]));
-  sun.target.updateMatrixWorld();
-  sun.castShadow = true;
-  sun.shadow.mapSize.fromArray(size);
-  sun.shadow.normalBias = 4 * half / size[0];
-  Object.assign(sun.shadow.camera, {
-    left: -half,
-    right: half,
-    top: half,
-    bottom: -half,
-    near: half,
-    far: 8 * half,
-  });
-  return sun;
+  return {
+    position: eye,
+    target: [eye[0] - backward[0], eye[1] - backward[1], eye[2] - backward[2]] as const,
+    halfWidth: 1 / Math.hypot(m[0], m[4], m[8]),
+    texels: size[0],
+  };
 }
 
 function geometryOf(mesh: Mesh): THREE.BufferGeometry {

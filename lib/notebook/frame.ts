@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { dirname, extname } from "node:path";
 
 import { encodePng } from "../assets/files/png.ts";
@@ -15,8 +14,8 @@ import type { Change } from "../scene/change.ts";
 import { editedFilesNote } from "../scene/edited_files.ts";
 import { planFrame } from "../scene/frame_plan.ts";
 import { checkScene, type Scene, sceneId } from "../scene/scene.ts";
-import { countChangedPixels } from "../study/changed_pixels.ts";
-import { draw, type Drawing, haveIdenticalInputs, haveSameSize } from "../study/drawing.ts";
+import { areAlike } from "../study/changed_pixels.ts";
+import { draw, type Drawing, haveIdenticalInputs } from "../study/drawing.ts";
 import type { CaptureFiles } from "../study/capture/capture_files.ts";
 import { plantCapture, type PlantOptions } from "../study/capture/plant.ts";
 import {
@@ -389,14 +388,6 @@ export class Frame implements Drawing {
   [Symbol.for("Deno.customInspect")](): string {
     return `Frame ${this.id} (${this.scene.size.join("×")}${this.valid ? "" : ", invalid"})`;
   }
-}
-
-/** Whether every pixel is the same. Pictures show nearly any change, in a quarter of the bytes. */
-async function areAlike(readings: Readings, a: Scene, b: Scene): Promise<boolean> {
-  if (!haveSameSize(a, b)) return false;
-  const pictures = await Promise.all([a, b].map((one) => readings.renderer.readPicture(one, 1)));
-  return Buffer.compare(pictures[0].data, pictures[1].data) === 0 &&
-    await countChangedPixels(readings, a, b) === 0;
 }
 
 export function frameOf(given: Frame, action: string): Frame {

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { Scene } from "../scene/scene.ts";
 import { haveIdenticalInputs, haveSameSize } from "./drawing.ts";
 import { touchedPixels } from "./patch.ts";
@@ -15,7 +16,7 @@ export async function countChangedPixels(
     pixels ? await readings.pixels(scene, pixels) : (await readings.linear(scene)).data;
   // The later scene is likely to be the one that the GPU holds shaded.
   const [first, second] = await Promise.all([read(b), read(a)]);
-  // By value, since an unsigned target may store an empty pixel as −0.
+  // Zeros of either sign are alike, and so are NaNs.
   const differs = (at: number): boolean =>
     first[at] !== second[at] && !Object.is(first[at], second[at]);
   let count = 0;
@@ -23,4 +24,12 @@ export async function countChangedPixels(
     if (differs(at) || differs(at + 1) || differs(at + 2) || differs(at + 3)) count++;
   }
   return count;
+}
+
+/** Whether every pixel is the same. Pictures show nearly any change, in a quarter of the bytes. */
+export async function areAlike(readings: Readings, a: Scene, b: Scene): Promise<boolean> {
+  if (!haveSameSize(a, b)) return false;
+  const pictures = await Promise.all([a, b].map((one) => readings.renderer.readPicture(one, 1)));
+  return Buffer.compare(pictures[0].data, pictures[1].data) === 0 &&
+    await countChangedPixels(readings, a, b) === 0;
 }
