@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { axis, change, type Frame, type SweepOptions } from "@twinshade/lab";
 import { Gpu } from "../lib/render/gpu.ts";
 import { Renderer } from "../lib/render/renderer.ts";
+import { planFrame } from "../lib/scene/frame_plan.ts";
+import { steppedRuns } from "../lib/scene/stepped_parts.ts";
 import { Readings } from "../lib/study/readings.ts";
 import { tallyTogether } from "../lib/study/sweep_parameters.ts";
 import { planSweep } from "../lib/study/sweep_plan.ts";
@@ -138,3 +140,17 @@ Deno.test("shards of steps that are measured together merge to the whole", () =>
     assert.deepEqual((await lab.mergeSweeps(files)).table.objects(), whole);
     assert((await lab.sweep(frame, { ...options, file: files[0], shard: [0, 3] })).complete);
   }));
+
+Deno.test("a material with a user's loop has an invocation for each step", async () => {
+  const loopsIn = ({ scene }: Frame) =>
+    steppedRuns(planFrame(scene), [{ name: "gain", parts: [0] }]).map((run) => run.hasOwnLoop);
+  const looping = await frame.with(change.function(
+    `fn unitOr(direction: vec3f, fallback: vec3f) -> vec3f {
+      var sum = vec3f();
+      for (var i = 0; i < 3; i++) { sum += direction; }
+      return normalize(sum);
+    }`,
+  ));
+  assert.deepEqual([loopsIn(frame), loopsIn(looping)], [[false], [true]]);
+  await assertAsFrames(looping, { axes: { gain: gainOf("left") } });
+});

@@ -22,9 +22,14 @@ export interface SteppedRun {
   readonly run: Run;
   /** An entry of `shade_steps.wgsl` for its material. */
   readonly pass: (entry: string) => Program;
+  /** Whether a user has written a loop in it, which may be of any length. */
+  readonly hasOwnLoop: boolean;
   /** By name, which of the stepped parameters each is. */
   readonly sources: Readonly<Record<string, number>>;
 }
+
+/** It reads JSON, where line breaks are escapes. A match in a comment only costs time. */
+const LOOP = /for\s*\(|while\b|loop\s*[{\\]/;
 
 /** Undefined if a parameter can alter more than its own parts' shading, so that each step needs a frame. */
 export function steppedRuns(
@@ -45,9 +50,14 @@ export function steppedRuns(
       const [first, last] = [parts[0], parts.at(-1)!].map((part) => plan.geometry.ranges[part]);
       const { firstTriangle } = first;
       const triangleCount = last.firstTriangle + last.triangleCount - firstTriangle;
-      const { parameters } = plan.scene.parts[parts[0]].material;
+      const { parameters, source, edits } = plan.scene.parts[parts[0]].material;
       const pass = (entry: string): Program => steppedProgram(run.shader, entry, names, parameters);
-      found.push({ run: { ...run, parts, firstTriangle, triangleCount }, pass, sources });
+      found.push({
+        run: { ...run, parts, firstTriangle, triangleCount },
+        pass,
+        sources,
+        hasOwnLoop: LOOP.test(JSON.stringify([source, edits])),
+      });
     }
   }
   return found;

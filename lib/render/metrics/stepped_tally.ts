@@ -119,7 +119,8 @@ function sumSteps(
   }));
 
   // A GPU's driver takes longer to compile many steps in one than they would save.
-  const [entry, stepsEach] = batch.isSoftware
+  // Older lavapipes silently end an invocation's loops after 65,535 turns, which the steps would share.
+  const [entry, stepsEach] = batch.isSoftware && !runs.some(({ hasOwnLoop }) => hasOwnLoop)
     ? ["shadeManySteps", STEPS_AT_ONCE]
     : ["shadeOneStep", 1];
   batch.encoder.clearBuffer(shared.hasFault);
