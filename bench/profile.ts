@@ -3,6 +3,7 @@
 import { openLab } from "@twinshade/lab";
 import { Command } from "commander";
 import { runCommand, userPath } from "../lib/cli/command.ts";
+import { quantile } from "../lib/support/statistics.ts";
 import { turners } from "./frame.ts";
 import { timeFloors } from "./floors.ts";
 import { installPassTimer, timePasses } from "./pass_timer.ts";
@@ -16,7 +17,7 @@ async function medianPasses(draw: (step: number) => unknown): Promise<[string, n
   for (let step = 1; step <= ROUNDS; step++) rounds.push(await timePasses(() => draw(step)));
   return [...rounds.at(-1)!.keys()].map((pass) => [
     pass,
-    rounds.map((times) => times.get(pass) ?? 0).sort((a, b) => a - b)[ROUNDS >> 1],
+    quantile(rounds.map((times) => times.get(pass) ?? 0), 0.5),
   ]);
 }
 

@@ -1,3 +1,5 @@
+import { quantile } from "../lib/support/statistics.ts";
+
 /** One job, timed beside a peer. A higher ratio is better. */
 export interface Row {
   /** With the unit of `ours` and `peer`. */
@@ -33,5 +35,5 @@ export async function timeRounds(
       times[i].push(performance.now() - start);
     }
   }
-  return times.map((samples) => samples.sort((a, b) => a - b)[rounds >> 1]);
+  return times.map((samples) => quantile(samples, 0.5));
 }

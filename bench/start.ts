@@ -1,6 +1,7 @@
 import { openLab } from "@twinshade/lab";
 import { fileURLToPath } from "node:url";
 import { loaderEnvironment } from "../lib/render/lavapipe.ts";
+import { quantile } from "../lib/support/statistics.ts";
 import { type Row, timeRow } from "./row.ts";
 import type { StartJob } from "./start_job.ts";
 import { sunIn } from "./three_scene.ts";
@@ -25,7 +26,7 @@ export async function benchStart(modelPath: string | undefined): Promise<Row> {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [i, script] of scripts.entries()) times[i].push(await run(script, job));
   }
-  const [ours, peer] = times.map((samples) => samples.sort((a, b) => a - b)[ROUNDS >> 1]);
+  const [ours, peer] = times.map((samples) => quantile(samples, 0.5));
   return timeRow("process start to first pixels, beside three.js", [ours, peer], 2);
 }
 

@@ -127,14 +127,24 @@ export function reads({ material }: PlannedPart, name: string): boolean {
   return material.shader.reads.includes(name);
 }
 
+/** Some parts, cut wherever one is unlike the one before it. */
+export function stretchesOf(
+  parts: readonly number[],
+  likeness: (part: number) => string,
+): number[][] {
+  const stretches: number[][] = [];
+  parts.forEach((part, i) => {
+    if (i > 0 && likeness(part) === likeness(parts[i - 1])) stretches.at(-1)!.push(part);
+    else stretches.push([part]);
+  });
+  return stretches;
+}
+
 export function runsOf(parts: readonly PlannedPart[], geometry: Geometry, view: View): Run[] {
   const likeness = parts.map((one) => `${one.isShown} ${one.isWorld} ${one.isMirrored} ${one.key}`);
-  const groups: number[][] = [];
-  likeness.forEach((like, part) => {
-    if (!parts[part].isShown) return;
-    if (like === likeness[part - 1]) groups.at(-1)!.push(part);
-    else groups.push([part]);
-  });
+  const groups = stretchesOf([...parts.keys()], (part) => likeness[part]).filter(([first]) =>
+    parts[first].isShown
+  );
   const [width, height] = view.size;
   return groups.map((members) => {
     const { material, own, isMirrored } = parts[members[0]];

@@ -9,6 +9,7 @@ import type { FramePlan, Run } from "./frame_plan.ts";
 import { type Parameter, parameterType } from "./material.ts";
 import type { MaterialShader } from "./material_shader.ts";
 import { INPUTS } from "./own_module.ts";
+import { stretchesOf } from "./runs.ts";
 
 /** A parameter that changes from step to step, in some parts. */
 export interface SteppedParameter {
@@ -61,15 +62,6 @@ export function steppedRuns(
     }
   }
   return found;
-}
-
-function stretchesOf(parts: readonly number[], likeness: (part: number) => string): number[][] {
-  const stretches: number[][] = [];
-  parts.forEach((part, i) => {
-    if (i > 0 && likeness(part) === likeness(parts[i - 1])) stretches.at(-1)!.push(part);
-    else stretches.push([part]);
-  });
-  return stretches;
 }
 
 function altersOnlyColor(
